@@ -1,0 +1,5 @@
+export { matmul } from '@diarist/core/assembly/matmul';
+export { topOfRows } from './top';
+export { fartherFirst } from './farthest';
+export { packKeys, jaccard } from './keys';
+export { viterbi } from './viterbi';

@@ -1,0 +1,72 @@
+import { takeRows, type Context, type CountRange, type Frames, type Seconds, type Settings } from '@diarist/core';
+import type { keyOptions, keySlots } from '../slots.js';
+import { countVotes, cutPieces, type Evidence, type Piece } from './evidence.js';
+import { mergeDown } from './merge-down.js';
+
+export type KeySettings = Settings<typeof keyOptions, typeof keySlots>;
+
+/** Runs of speech, each as its first frame and the one after its last. */
+export type Runs = readonly (readonly [number, number])[];
+
+/** The speakers of one window. */
+export interface WindowSpeakers {
+  readonly blocks: readonly Piece[];
+  /** A speaker for each block. */
+  readonly labels: Int32Array;
+  readonly count: number;
+  /** The frame behind each row of the votes. */
+  readonly voters: Int32Array;
+}
+
+/** A segment with less speech than this behind its key is not compared, if others have more. */
+const LEAST_EVIDENCE: Seconds = 0.2;
+
+/** Binary-key diarization of some runs of speech, with a KBM of their own. */
+export async function clusterWindow(
+  frames: Frames,
+  speech: Runs,
+  speakers: CountRange,
+  settings: KeySettings,
+  context: Context,
+): Promise<WindowSpeakers> {
+  const { voters, rowOf } = chooseVoters(frames, speech, settings.quiet);
+  const vectors = await context.call(settings.normalize, takeRows(frames, voters));
+  const kbm = await context.call(settings.kbm, { ...vectors, start: frames.step / 2, step: frames.step });
+  const votes = await context.call(settings.votes, { kbm, frames: vectors });
+
+  const { step } = frames;
+  const ballot = { votes, members: kbm.means.shape[0] };
+  const blocks = cutPieces(speech, settings.block / step, 0, rowOf);
+  const all = cutPieces(speech, settings.segment / step, Math.round(settings.context / step), rowOf);
+  const usable = all.filter(({ firstRow, endRow }) => (endRow - firstRow) * step >= LEAST_EVIDENCE);
+  const segments = usable.length >= speakers.min ? usable : all;
+  const counts = countVotes(ballot, segments);
+  const similarity = await context.call(settings.key, { left: counts, right: counts });
+  const evidence: Evidence = { ...ballot, step, blocks, segments, similarity };
+
+  const merged = await mergeDown(evidence, speakers, settings, context);
+  const candidates = merged.filter(({ partition }) => partition.count <= speakers.max);
+  const { labels, count } = (await context.call(settings.select, { evidence, candidates })).partition;
+  return { blocks, labels, count, voters };
+}
+
+/** The frames of speech that vote: all but the share whose first feature, the energy in MFCCs, is lowest. */
+function chooseVoters({ data, shape: [, width] }: Frames, speech: Runs, quiet: number) {
+  const [offset, last] = [speech[0][0], speech[speech.length - 1][1]];
+  const energies = new Float32Array(speech.reduce((sum, [first, end]) => sum + end - first, 0));
+  let count = 0;
+  for (const [first, end] of speech) for (let t = first; t < end; t++) energies[count++] = data[t * width];
+  const least = energies.sort()[Math.floor(quiet * count)];
+
+  const voters = new Int32Array(count);
+  const rows = new Int32Array(last - offset + 1);
+  count = 0;
+  for (const [first, end] of speech) {
+    rows[first - offset] = count;
+    for (let t = first; t < end; t++) {
+      if (data[t * width] >= least) voters[count++] = t;
+      rows[t + 1 - offset] = count;
+    }
+  }
+  return { voters: voters.subarray(0, count), rowOf: (frame: number) => rows[frame - offset] };
+}

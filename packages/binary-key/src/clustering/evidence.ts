@@ -1,0 +1,74 @@
+import { zeros, type Seconds, type Tensor } from '@diarist/core';
+import type { Votes } from '../kinds.js';
+
+/** A stretch of one run of speech. */
+export interface Piece {
+  /** Its frames. */
+  readonly first: number;
+  readonly end: number;
+  /** Its rows of the votes. Quiet frames have none, and a segment's include those of its context. */
+  readonly firstRow: number;
+  readonly endRow: number;
+}
+
+/** All that clustering knows about one window of a recording. */
+export interface Evidence {
+  readonly votes: Votes;
+  /** The size of the KBM. */
+  readonly members: number;
+  /** The time that a frame stands for. */
+  readonly step: Seconds;
+  /** The speech in very short pieces, which are what gets a label. */
+  readonly blocks: readonly Piece[];
+  /** Longer pieces, with enough votes to compare. They leave out the shortest runs of speech. */
+  readonly segments: readonly Piece[];
+  /** `[segments, segments]`, from 0 to 1. */
+  readonly similarity: Tensor;
+}
+
+/** Cuts each run of frames into equal pieces of about `length` frames. `rowOf` gives the votes before each frame. */
+export function cutPieces(
+  speechRuns: readonly (readonly [number, number])[],
+  length: number,
+  context: number,
+  rowOf: (frame: number) => number,
+): Piece[] {
+  const { max, min, round } = Math;
+  const pieces: Piece[] = [];
+  for (const [runFirst, runEnd] of speechRuns) {
+    const count = max(1, round((runEnd - runFirst) / max(1, length)));
+    for (let i = 1, first = runFirst; i <= count; i++) {
+      const end = runFirst + round(((runEnd - runFirst) * i) / count);
+      pieces.push({ first, end, firstRow: rowOf(max(runFirst, first - context)), endRow: rowOf(min(runEnd, end + context)) });
+      first = end;
+    }
+  }
+  return pieces;
+}
+
+/** How often each KBM member was voted for in each piece or, given the pieces' labels, in each of `count` clusters. */
+export function countVotes(
+  { votes, members }: Pick<Evidence, 'votes' | 'members'>,
+  pieces: readonly Piece[],
+  labels?: Int32Array,
+  count = pieces.length,
+): Tensor {
+  const counts = zeros(count, members);
+  const [tally, { data }, top] = [counts.data, votes, votes.shape[1]];
+  for (let i = 0; i < pieces.length; i++) {
+    const base = (labels ? labels[i] : i) * members;
+    for (let at = pieces[i].firstRow * top, end = pieces[i].endRow * top; at < end; at++) tally[base + data[at]]++;
+  }
+  return counts;
+}
+
+/** For each piece, the index of the one among `others` that holds its middle, or else is nearest to it. */
+export function nearestPieces(pieces: readonly Piece[], others: readonly Piece[]): Int32Array {
+  const nearest = new Int32Array(pieces.length);
+  for (let i = 0, at = 0; i < pieces.length; i++) {
+    const twiceMiddle = pieces[i].first + pieces[i].end;
+    while (at + 1 < others.length && others[at].end + others[at + 1].first <= twiceMiddle) at++;
+    nearest[i] = at;
+  }
+  return nearest;
+}

@@ -1,0 +1,16 @@
+export type { Evidence, Piece } from './clustering/evidence.js';
+export { graphDistance } from './clustering/graph-distance.js';
+export { graphKind, neighbourGraph, type Graph } from './clustering/neighbour-graph.js';
+export type { Partition } from './clustering/partition.js';
+export { stopDistance } from './clustering/stop-distance.js';
+export { viterbi } from './clustering/viterbi.js';
+export { wardStart } from './clustering/ward-start.js';
+export { keyDiarizer } from './key-diarizer.js';
+export { binaryKeys } from './keys/binary-keys.js';
+export { rootCounts } from './keys/root-counts.js';
+export * from './kinds.js';
+export { farthestMeans } from './model/farthest-means.js';
+export { topGaussians } from './model/top-gaussians.js';
+export { whiten } from './model/whiten.js';
+export { findRepeats } from './recording/find-repeats.js';
+export { gaussianLink } from './recording/gaussian-link.js';

@@ -1,0 +1,33 @@
+import { crop, defineStage, intersection, numberLabels, pipelineKind, timelineToMask } from '@diarist/core';
+import { labelFrames } from './recording/label-frames.js';
+import { completeLabels, toTurns } from './recording/to-turns.js';
+import { keyOptions, keySlots } from './slots.js';
+
+/** Speaker diarization by binary keys, over whichever features and speech detector fill its first two slots. */
+export const keyDiarizer = defineStage({
+  name: 'key-diarizer',
+  kind: pipelineKind,
+  description: 'Speaker diarization by binary keys, over any features and speech detector.',
+  options: keyOptions,
+  slots: keySlots,
+  async run({ audio, speakers = { min: 1, max: Infinity }, speech: given, region }, settings, context) {
+    // Started together, the two share one pass over the audio.
+    const [frames, detected] = await Promise.all([
+      context.call(settings.features, audio),
+      given ?? context.call(settings.speech, audio),
+    ]);
+    const whole = [{ start: 0, end: audio.duration ?? Infinity }];
+    const allowed = region ? intersection(region, whole) : whole;
+    const speech = intersection(detected, allowed);
+
+    const mask = timelineToMask(speech, frames);
+    const repeats = await context.call(settings.repeats, { frames, speech: mask });
+    const fresh = mask.slice();
+    for (const { first, end } of repeats) fresh.fill(0, first, end);
+    const labels = await labelFrames(frames, fresh, speakers, settings, context);
+    completeLabels(labels, repeats);
+
+    const turns = crop(toTurns(speech, labels, frames, settings.fill), allowed);
+    return { id: audio.id, duration: audio.duration, segments: numberLabels(turns, 'speaker') };
+  },
+});

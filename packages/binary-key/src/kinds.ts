@@ -1,0 +1,112 @@
+import type { CountRange, Frames, Kind, Tensor } from '@diarist/core';
+import type { Evidence } from './clustering/evidence.js';
+import type { Partition } from './clustering/partition.js';
+
+/** A binary-key background model: Gaussians that cover a recording's acoustic space, as `[members, width]` tensors. */
+export interface Kbm {
+  readonly means: Tensor;
+  /** Diagonal covariances. Without them every variance is 1. */
+  readonly variances?: Tensor;
+}
+
+/** `[frames, top]`: the KBM members under which each frame is likeliest. */
+export type Votes = Tensor<Uint16Array>;
+
+/** Frames from `first` up to `end` that play again what was heard `lag` frames before. */
+export interface Repeat {
+  readonly first: number;
+  readonly end: number;
+  readonly lag: number;
+}
+
+/** A partition on the way down to one cluster, and the distance between its two nearest clusters. */
+export interface Candidate {
+  readonly partition: Partition;
+  /** Infinite for the last, which is merged no further. */
+  readonly distance: number;
+}
+
+/** One speaker, as far as one window of the recording can tell. */
+export interface LocalSpeaker {
+  readonly window: number;
+  /** The indices of the frames that are evidence of the voice. */
+  readonly frames: Int32Array;
+}
+
+/** Stages that find audio which is played again. `speech` is 1 for each frame of speech. */
+export const repeatsKind: Kind<{ frames: Frames; speech: Uint8Array }, readonly Repeat[]> = {
+  name: 'repeats',
+  description: 'Frames to the stretches that repeat earlier ones, in order',
+};
+
+/** Stages that prepare feature vectors for the KBM. */
+export const normalizeKind: Kind<Tensor, Tensor> = {
+  name: 'normalize',
+  description: 'Feature vectors to as many others',
+  check: (output, input) => (output.shape[0] === input.shape[0] ? undefined : 'another number of rows than it was given'),
+};
+
+/** Stages that build a KBM from the speech in one window. */
+export const kbmKind: Kind<Frames, Kbm> = {
+  name: 'kbm',
+  description: 'Frames of speech, end to end, to a KBM',
+  check: ({ means: { shape } }, frames) =>
+    shape[0] >= 1 && shape[0] <= 65536 && shape[1] === frames.shape[1]
+      ? undefined
+      : 'a KBM that is not 1 to 65,536 means as wide as the frames',
+};
+
+/** Stages that score frames against a KBM. */
+export const votesKind: Kind<{ kbm: Kbm; frames: Tensor }, Votes> = {
+  name: 'votes',
+  description: "A KBM and frames to each frame's likeliest members",
+  check: (votes, { frames }) => (votes.shape[0] === frames.shape[0] ? undefined : 'votes for another number of frames'),
+};
+
+/** Stages that compare stretches of speech by their `[stretches, members]` counts of votes. */
+export const keyKind: Kind<{ left: Tensor; right: Tensor }, Tensor> = {
+  name: 'key',
+  description: 'Two sets of vote counts to their similarities, from 0 to 1',
+  check: ({ shape }, { left, right }) =>
+    shape[0] === left.shape[0] && shape[1] === right.shape[0] ? undefined : 'a matrix that is not left by right',
+};
+
+function checkLabels(labels: Int32Array, count: number): string | undefined {
+  const valid = labels instanceof Int32Array && labels.length === count && !labels.some((label) => label < 0);
+  return valid ? undefined : `something other than an Int32Array of ${count} labels, none negative`;
+}
+
+/** Stages that make the first clusters, at least `speakers.min` of them if they can. */
+export const startKind: Kind<{ evidence: Evidence; speakers: CountRange }, Int32Array> = {
+  name: 'start',
+  description: 'Evidence to a first cluster for each block',
+  check: (labels, { evidence }) => checkLabels(labels, evidence.blocks.length),
+};
+
+/** Stages that move blocks between clusters. */
+export const resegmentKind: Kind<{ evidence: Evidence; partition: Partition }, Int32Array> = {
+  name: 'resegment',
+  description: 'A partition to a better cluster for each block',
+  check: (labels, { evidence }) => checkLabels(labels, evidence.blocks.length),
+};
+
+/** Stages that say which clusters to merge first. */
+export const distanceKind: Kind<{ evidence: Evidence; partition: Partition }, Tensor> = {
+  name: 'distance',
+  description: 'A partition to the distances between its clusters',
+  check: ({ data }, { partition }) => (data.length === partition.count ** 2 ? undefined : 'a matrix of the wrong size'),
+};
+
+/** Stages that decide the number of speakers. They are shown only candidates within the caller's bounds. */
+export const selectKind: Kind<{ evidence: Evidence; candidates: readonly Candidate[] }, Candidate> = {
+  name: 'select',
+  description: 'Partitions, from the finest down, to the best of them',
+  check: (chosen, { candidates }) => (candidates.includes(chosen) ? undefined : 'none of its candidates'),
+};
+
+/** Stages that recognise a voice from one window of a long recording in another. */
+export const linkKind: Kind<{ frames: Frames; locals: readonly LocalSpeaker[]; speakers: CountRange }, Int32Array> = {
+  name: 'link',
+  description: "Each window's speakers to a label for the whole recording",
+  check: (labels, { locals }) => checkLabels(labels, locals.length),
+};

@@ -1,0 +1,57 @@
+import { copyRows, defineStage, roundUp, takeRows, transpose, zeros, type Tensor } from '@diarist/core';
+import * as z from 'zod';
+import { createWorkspace } from '../kernel.js';
+import { kbmKind } from '../kinds.js';
+import { toUnitRows } from './statistics.js';
+
+/** A KBM of unit-variance Gaussians: the means of short windows, picked so as to point in every direction. */
+export const farthestMeans = defineStage({
+  name: 'farthest-means',
+  kind: kbmKind,
+  description: 'Means of short windows, picked farthest-first by cosine, with unit variances.',
+  options: {
+    size: z.int().min(2).max(16384).default(256).describe('Members, or fewer if there is too little speech.'),
+    window: z.number().positive().default(1).describe('Seconds of speech behind each mean.'),
+    pool: z.number().min(1).max(64).default(4).describe('Windows to pick from, for each member, at least.'),
+  },
+  run(frames, { size, window, pool }) {
+    const length = Math.max(1, Math.min(Math.round(window / frames.step), frames.shape[0] >> 2));
+    const means = windowMeans(frames, length, Math.max(1, Math.floor((frames.shape[0] - length) / (pool * size))));
+    return { means: takeRows(means, pickFarthest(means, size)) };
+  },
+});
+
+function windowMeans({ data, shape: [rows, width] }: Tensor, length: number, hop: number): Tensor {
+  const means = zeros(Math.floor((rows - length) / hop) + 1, width);
+  const out = means.data;
+  const sum = new Float64Array(width);
+  for (let i = 0, first = 0, end = 0; i < means.shape[0]; i++) {
+    for (; end < i * hop + length; end++) for (let d = 0; d < width; d++) sum[d] += data[end * width + d];
+    for (; first < i * hop; first++) for (let d = 0; d < width; d++) sum[d] -= data[first * width + d];
+    for (let d = 0; d < width; d++) out[i * width + d] = sum[d] / length;
+  }
+  return means;
+}
+
+/** Starts from the longest vector, and each time takes the one whose nearest chosen one is farthest. */
+export function pickFarthest({ data, shape }: Tensor, size: number): Int32Array {
+  const [count, width] = shape;
+  const stride = roundUp(count, 16);
+  const { kernel, directions, closeness } = createWorkspace({
+    directions: [Float32Array, width * stride],
+    closeness: [Float32Array, stride],
+  });
+  copyRows(transpose(toUnitRows({ data: data.slice(), shape })).data, count, directions, stride, width);
+  closeness.fill(-Infinity, 0, count).fill(Infinity, count);
+
+  const chosen = new Int32Array(Math.min(size, count));
+  for (let i = 0, longest = 0; i < count; i++) {
+    let length = 0;
+    for (let d = 0; d < width; d++) length += data[i * width + d] ** 2;
+    if (length > longest) [chosen[0], longest] = [i, length];
+  }
+  for (let i = 1; i < chosen.length; i++) {
+    chosen[i] = kernel.fartherFirst(directions.byteOffset, width, stride, chosen[i - 1], closeness.byteOffset);
+  }
+  return chosen;
+}

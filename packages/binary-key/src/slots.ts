@@ -1,0 +1,37 @@
+import { featuresKind, slot, speechKind } from '@diarist/core';
+import * as z from 'zod';
+import { graphDistance } from './clustering/graph-distance.js';
+import { stopDistance } from './clustering/stop-distance.js';
+import { viterbi } from './clustering/viterbi.js';
+import { wardStart } from './clustering/ward-start.js';
+import { binaryKeys } from './keys/binary-keys.js';
+import * as kinds from './kinds.js';
+import { farthestMeans } from './model/farthest-means.js';
+import { topGaussians } from './model/top-gaussians.js';
+import { whiten } from './model/whiten.js';
+import { findRepeats } from './recording/find-repeats.js';
+import { gaussianLink } from './recording/gaussian-link.js';
+
+export const keyOptions = {
+  window: z.number().min(10).max(3600).default(480).describe('Seconds of speech clustered at once, at most. Longer recordings are linked from such windows.'),
+  quiet: z.number().min(0).max(0.9).default(0.15).describe('The share of speech frames, lowest in their first feature, that do not vote.'),
+  segment: z.number().min(0.2).default(0.6).describe('Seconds in a segment, the unit that keys compare.'),
+  context: z.number().min(0).default(0.44).describe("Seconds on each side of a segment that count towards its key."),
+  block: z.number().positive().default(0.1).describe('Seconds in a block, the unit that gets a label.'),
+  fill: z.number().min(0).default(0).describe("One speaker's pauses shorter than this many seconds become part of the turn."),
+};
+
+export const keySlots = {
+  features: slot(featuresKind, 'The frames that voices are told apart by.'),
+  speech: slot(speechKind, 'Finds the speech, unless the caller gives it.'),
+  repeats: slot(kinds.repeatsKind, 'Finds audio that is played again.', findRepeats()),
+  normalize: slot(kinds.normalizeKind, "Prepares a window's frames.", whiten()),
+  kbm: slot(kinds.kbmKind, "Builds a window's background model.", farthestMeans()),
+  votes: slot(kinds.votesKind, 'Scores frames against the KBM.', topGaussians()),
+  key: slot(kinds.keyKind, 'Compares segments.', binaryKeys()),
+  start: slot(kinds.startKind, 'Makes the first clusters.', wardStart()),
+  resegment: slot(kinds.resegmentKind, 'Moves blocks between clusters.', viterbi()),
+  distance: slot(kinds.distanceKind, 'Says which clusters to merge first.', graphDistance()),
+  select: slot(kinds.selectKind, 'Decides the number of speakers.', stopDistance()),
+  link: slot(kinds.linkKind, "Joins the windows' speakers.", gaussianLink()),
+};

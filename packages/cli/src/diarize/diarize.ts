@@ -1,0 +1,80 @@
+import { ConfigError, groupBy, InputError, type Device, type Region } from '@diarist/core';
+import { findLabelFiles, findUemFiles, isFolder, readLabels, readUem } from '@diarist/io';
+import { diarizeAll, findRecordings, loadPipeline, type BatchItem } from '@diarist/pipelines';
+import { interruptible } from '../interruptible.js';
+import { clearProgress, progressDisplay, tell } from '../terminal.js';
+import { openDestination } from './destination.js';
+
+export interface DiarizeFlags {
+  readonly pipeline?: string;
+  readonly set?: string[];
+  readonly speakers?: number;
+  readonly minSpeakers?: number;
+  readonly maxSpeakers?: number;
+  readonly speech?: string;
+  readonly uem?: string;
+  readonly channel?: number;
+  readonly device?: Device;
+  readonly threads?: number;
+  readonly format?: string;
+  readonly output?: string;
+}
+
+const STDIN = 'stdin';
+
+export async function runDiarize(paths: readonly string[], flags: DiarizeFlags): Promise<void> {
+  const { pipeline: source, set, speech, uem, format, output, ...options } = flags;
+  const pipeline = await loadPipeline(source, set);
+  const files = findRecordings(paths.filter((path) => path !== '-'));
+  const recordings: BatchItem[] = paths.includes('-') ? [standardInput(files), ...files] : files;
+
+  const speechFiles = speech === undefined ? [] : findLabelFiles(speech);
+  const uemFiles = uem === undefined ? [] : findUemFiles(uem);
+  const speechOf = speech === undefined ? undefined : lookUp(await readLabels(speechFiles), speech, recordings);
+  const regionOf = uem === undefined ? undefined : lookUp(readUem(uemFiles), uem, recordings);
+  const destination = openDestination({
+    output,
+    format,
+    ids: recordings.map(({ id }) => id),
+    batch: paths.length > 1 || isFolder(paths[0]),
+    inputs: [...files.map(({ input }) => input), ...speechFiles, ...uemFiles, ...(source ? [source] : [])],
+    pipeline: pipeline.spec,
+  });
+
+  const fail = (message: string) => {
+    tell(message);
+    process.exitCode = 1;
+  };
+  const items = recordings.flatMap((item) => {
+    const lacking = speechOf && !speechOf(item.id) ? speech : regionOf && !regionOf(item.id) ? uem : undefined;
+    if (lacking) fail(`${lacking} has nothing for the recording "${item.id}", which is left out.`);
+    return lacking ? [] : [{ ...item, speech: speechOf?.(item.id), region: regionOf?.(item.id) }];
+  });
+
+  await interruptible(async (signal) => {
+    for await (const { id, annotation, error, warnings } of diarizeAll(items, { ...options, pipeline, signal, onProgress: progressDisplay() })) {
+      for (const warning of warnings) tell(`${id}: ${warning}`);
+      if (annotation) await destination.add(annotation);
+      else fail(error);
+    }
+    clearProgress();
+    await destination.finish();
+  });
+}
+
+function standardInput(files: readonly BatchItem[]): BatchItem {
+  if (process.stdin.isTTY) throw new ConfigError('Standard input is a terminal. Pipe audio in, or give a file.');
+  if (files.some(({ id }) => id === STDIN)) throw new InputError(`A file and standard input would both be the recording "${STDIN}".`);
+  return { input: process.stdin, id: STDIN };
+}
+
+/** A recording's segments by its id. Standard input has no name to match, so it takes a file's only recording. */
+function lookUp(regions: readonly Region[], name: string, recordings: readonly BatchItem[]) {
+  const byId = groupBy(regions, ({ id }) => id);
+  const find = (id: string) => byId.get(id) ?? (id === STDIN && byId.size === 1 ? regions : undefined);
+  if (!recordings.some(({ id }) => find(id))) {
+    const few = (ids: readonly string[]) => ids.slice(0, 3).join(', ');
+    throw new InputError(`${name} names none of the recordings. It has ${few([...byId.keys()])}; the audio is ${few(recordings.map(({ id }) => id))}.`);
+  }
+  return (id: string) => find(id)?.flatMap(({ segments }) => segments);
+}

@@ -1,0 +1,23 @@
+import { ConfigError, DiaristError } from '@diarist/core';
+import { CommanderError } from 'commander';
+import { createProgram } from './program.js';
+import { clearProgress, tell } from './terminal.js';
+
+const args = process.argv.slice(2);
+createProgram()
+  .parseAsync(args.length > 0 ? args : ['demo'], { from: 'user' })
+  .catch(fail);
+
+function fail(error: unknown): void {
+  clearProgress();
+  const { code, message } = Object(error) as NodeJS.ErrnoException;
+  // Whoever closed the pipe has read all that they wanted.
+  if (code === 'EPIPE') return;
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    return;
+  }
+  if (!(error instanceof DiaristError) && !code) throw error;
+  tell(message);
+  process.exitCode = error instanceof ConfigError ? 2 : 1;
+}

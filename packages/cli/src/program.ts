@@ -1,0 +1,78 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import type { DiarizeFlags } from './diarize/diarize.js';
+import type { ScoreFlags } from './score/score.js';
+
+function number(text: string): number {
+  if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a number, and not negative.');
+}
+
+function count(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number, from 1 up.');
+}
+
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+/** The commands and their flags. Each action loads only what it uses. */
+export function createProgram(): Command {
+  const program = new Command('diarist')
+    .description('Who, or what, sounded when in a recording. With no command, it runs the demo.')
+    .version(manifest.version)
+    .exitOverride();
+
+  program
+    .command('diarize')
+    .description('find who spoke when')
+    .argument('<inputs...>', 'audio files, folders, or - for standard input')
+    .option('-p, --pipeline <name|file>', 'a pipeline, or a YAML or JSON configuration (default: binary-key)')
+    .option('--set <a.b=value>', 'change an option or a stage; may be repeated', collect)
+    .option('--speakers <n>', 'the exact number of speakers', count)
+    .option('--min-speakers <n>', 'the least number of speakers', count)
+    .option('--max-speakers <n>', 'the greatest number of speakers', count)
+    .option('--speech <rttm>', 'take the speech regions from a label file or folder')
+    .option('--uem <uem>', 'diarize only the regions in a UEM file or folder')
+    .option('--channel <n>', 'take one channel, counted from 1, instead of the mix', count)
+    .addOption(new Option('--device <device>', 'where to compute').choices(['auto', 'cpu', 'gpu']))
+    .option('--threads <n>', 'threads to use (default: all cores)', count)
+    .option('-f, --format <format>', "rttm, json, tsv, audacity, textgrid or vtt (default: by -o's extension, or rttm)")
+    .option('-o, --output <file|dir>', 'a file, or a folder for one file each (default: standard output)')
+    .action(async (inputs: string[], flags: DiarizeFlags) => (await import('./diarize/diarize.js')).runDiarize(inputs, flags));
+
+  program
+    .command('score')
+    .description('score a hypothesis against a reference')
+    .option('-r, --reference <paths...>', 'label files or folders')
+    .option('-s, --system <paths...>', 'the hypothesis: label files or folders')
+    .option('-R, --reference-list <file>', 'a file with a reference path on each line')
+    .option('-S, --system-list <file>', 'a file with a hypothesis path on each line')
+    .option('-u, --uem <paths...>', 'UEM files or folders with the regions to score')
+    .option('-c, --collar <seconds>', 'unscored time on each side of a reference boundary (default: 0)', number)
+    .option('-1, --skip-overlap', 'leave out overlapping reference speech')
+    .addOption(new Option('--only-overlap', 'score only overlapping reference speech').conflicts('skipOverlap'))
+    .option('--convention <name>', 'score as md-eval, dscore, pyannote or spyder does')
+    .option('--set <option=value>', 'change one option of the protocol; may be repeated', collect)
+    .option('--metrics <list>', 'of der, jer, purity, coverage, speech, overlap, count, clustering, segment and event; or all')
+    .option('--groups <table>', 'split misses and false alarms by a table of label and group, or by "label"')
+    .option('--interval', 'give 95 % bootstrap confidence intervals')
+    .option('--against <paths...>', "test the difference from another system's output")
+    .option('--errors', 'list the error regions, in JSON')
+    .addOption(new Option('-f, --format <format>', 'the form of the output').choices(['table', 'json', 'csv', 'markdown']))
+    .addOption(new Option('--json', 'the same as -f json').implies({ format: 'json' }))
+    .action(async (flags: ScoreFlags) => (await import('./score/score.js')).runScore(flags));
+
+  program
+    .command('stages')
+    .description('list the stages, or show the options and slots of one')
+    .argument('[name]', 'a stage, or a kind of stage')
+    .option('--markdown', 'show them in full, as Markdown')
+    .action(async (name: string | undefined, flags: { markdown?: boolean }) => (await import('./stages.js')).runStages(name, flags));
+
+  program
+    .command('demo')
+    .description('diarize a short conversation, draw it and score it')
+    .action(async () => (await import('./demo/demo.js')).runDemo());
+
+  return program;
+}

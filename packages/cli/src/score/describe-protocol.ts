@@ -1,0 +1,31 @@
+import { resolveProtocol, type Protocol, type Report } from '@diarist/metrics';
+
+const REGIONS: Readonly<Record<Protocol['regions'], string>> = {
+  all: 'overlap scored',
+  nonoverlap: 'overlap not scored',
+  single: 'only single-speaker time scored',
+  overlap: 'only overlap scored',
+};
+
+const EXTENTS: Readonly<Record<Protocol['extent'], string>> = {
+  all: 'all time scored',
+  reference: "inside the reference's extent",
+  both: 'inside the extent of reference and hypothesis',
+};
+
+/** A protocol in one line, from which it can be rebuilt: the convention, and everything that was changed. */
+export function describeProtocol({ protocol, total }: Report): string {
+  const { convention, collar, regions, extent, uem, segment, tolerance, offsetShare, resampling } = protocol;
+  const said = ['collar', 'regions', 'segment', 'tolerance', 'offsetShare'];
+  const changes = Object.entries(resolveProtocol({ convention })).filter(([key, value]) => !said.includes(key) && protocol[key as keyof Protocol] !== value);
+  return [
+    `convention ${convention}`,
+    collar > 0 ? `collar ${collar} s on each side${convention === 'pyannote' ? ` (pyannote's collar=${2 * collar})` : ''}` : 'no collar',
+    REGIONS[regions],
+    uem ? 'inside the UEM' : EXTENTS[extent],
+    ...changes.map(([key]) => `${key}=${protocol[key as keyof Protocol]}`),
+    ...('segmentF1' in total ? [`segments of ${segment} s`] : []),
+    ...('eventF1' in total ? [`events within ${tolerance} s, or at the offset ${offsetShare} of their length`] : []),
+    ...(resampling ? [`${resampling.draws} draws over recordings, seed ${resampling.seed}`] : []),
+  ].join('; ');
+}

@@ -1,0 +1,64 @@
+import { byTime, toTimeline, type Segment, type Timeline } from './timeline.js';
+import type { Seconds } from './units.js';
+
+/** A stretch in which one speaker, or one kind of sound, is heard. */
+export interface LabelledSegment extends Segment {
+  readonly label: string;
+  /** From 0 to 1. */
+  readonly confidence?: number;
+}
+
+/** What is known of a label beyond its times. */
+export interface LabelDetails {
+  readonly embedding?: readonly number[];
+  /** The label's most typical excerpt. */
+  readonly exemplar?: Segment;
+}
+
+/** Who, or what, sounded when in one recording. Segments may overlap. */
+export interface Annotation {
+  readonly id: string;
+  readonly segments: readonly LabelledSegment[];
+  /** The recording's length, where it is known. */
+  readonly duration?: Seconds;
+  readonly labels?: Readonly<Record<string, LabelDetails>>;
+  /** The channel, as an RTTM file names it. */
+  readonly channel?: string;
+  /** An RTTM file's records other than turns, labelled by their type, such as `NOSCORE`. */
+  readonly marks?: readonly LabelledSegment[];
+}
+
+/** The times of one recording that count, as a UEM file gives them. */
+export interface Region {
+  readonly id: string;
+  readonly channel?: string;
+  readonly segments: readonly Segment[];
+}
+
+/** Items by a key of each, in order of first appearance. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Each label's times. A label's own segments are merged where they overlap, or are at most `maxGap` apart. */
+export function timelinesByLabel(segments: readonly LabelledSegment[], maxGap: Seconds = 0): Map<string, Timeline> {
+  const groups = groupBy(segments, ({ label }) => label);
+  return new Map([...groups].map(([label, group]) => [label, toTimeline(group, maxGap)]));
+}
+
+/** Sorts the segments, and renames their labels `prefix1`, `prefix2` and so on by first appearance. */
+export function numberLabels(segments: readonly LabelledSegment[], prefix: string): LabelledSegment[] {
+  const names = new Map<string, string>();
+  return segments.toSorted(byTime).map((segment) => {
+    const label = names.get(segment.label) ?? `${prefix}${names.size + 1}`;
+    names.set(segment.label, label);
+    return { ...segment, label };
+  });
+}

@@ -1,0 +1,57 @@
+import type { NumberArray, Tensor } from './tensor.js';
+
+/**
+ * Pairs rows with columns, one to one, for the greatest total weight: the Hungarian algorithm, by shortest augmenting
+ * paths. Returns each row's column, or -1 for the rows left over when there are fewer columns.
+ */
+export function assign({ data, shape: [rows, columns] }: Tensor<NumberArray>): Int32Array {
+  if (rows > columns) return rowOfEachColumn(data, columns, rows, 1, columns);
+  const columnOf = new Int32Array(rows);
+  rowOfEachColumn(data, rows, columns, columns, 1).forEach((row, column) => {
+    if (row >= 0) columnOf[row] = column;
+  });
+  return columnOf;
+}
+
+/** Needs no more rows than columns. The strides let it read a matrix transposed. */
+function rowOfEachColumn(weights: NumberArray, rows: number, columns: number, rowStride: number, stride: number) {
+  const rowPrice = new Float64Array(rows);
+  const price = new Float64Array(columns + 1);
+  // One extra column holds the row that is being placed.
+  const owner = new Int32Array(columns + 1).fill(-1);
+  const previous = new Int32Array(columns);
+  const slack = new Float64Array(columns);
+  const visited = new Uint8Array(columns + 1);
+
+  for (let placed = 0; placed < rows; placed++) {
+    let column = columns;
+    owner[column] = placed;
+    slack.fill(Infinity);
+    visited.fill(0);
+    while (owner[column] >= 0) {
+      visited[column] = 1;
+      const row = owner[column];
+      let next = -1;
+      for (let j = 0; j < columns; j++) {
+        if (visited[j]) continue;
+        const cost = -weights[row * rowStride + j * stride] - rowPrice[row] - price[j];
+        if (cost < slack[j]) {
+          slack[j] = cost;
+          previous[j] = column;
+        }
+        // Among ties a free column ends the search, which keeps sparse matrices fast.
+        if (next < 0 || slack[j] < slack[next] || (slack[j] === slack[next] && owner[j] < 0 && owner[next] >= 0)) next = j;
+      }
+      const delta = slack[next];
+      for (let j = 0; j <= columns; j++) {
+        if (visited[j]) {
+          rowPrice[owner[j]] += delta;
+          price[j] -= delta;
+        } else slack[j] -= delta;
+      }
+      column = next;
+    }
+    for (; column !== columns; column = previous[column]) owner[column] = owner[previous[column]];
+  }
+  return owner.slice(0, columns);
+}

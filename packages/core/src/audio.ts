@@ -1,0 +1,51 @@
+import type { Segment } from './timeline.js';
+import type { Hertz, Seconds } from './units.js';
+
+/** A source of mono samples, nominally from -1 to 1. It is read in blocks, so that it never has to fit in memory. */
+export interface Audio {
+  readonly id: string;
+  readonly sampleRate: Hertz;
+  /** Exact once the audio has been read to its end. Until then an estimate, or undefined. */
+  readonly duration: Seconds | undefined;
+  /** Reads all the samples, or those of a range, from the start on every call. A block is valid until the next one. */
+  blocks(range?: Segment): AsyncIterable<Float32Array> | Iterable<Float32Array>;
+}
+
+const BLOCK_SAMPLES = 1 << 16;
+
+/** Audio from samples in memory, which are not copied. */
+export function audioFromSamples(samples: Float32Array, sampleRate: Hertz, id = 'audio'): Audio {
+  return {
+    id,
+    sampleRate,
+    duration: samples.length / sampleRate,
+    *blocks(range) {
+      const part = samples.subarray(...sampleRange(range, sampleRate));
+      for (let at = 0; at < part.length; at += BLOCK_SAMPLES) yield part.subarray(at, at + BLOCK_SAMPLES);
+    },
+  };
+}
+
+/** The index of a range's first sample, and of the one after its last. No range means all. */
+export function sampleRange(range: Segment | undefined, sampleRate: Hertz): [number, number] {
+  const index = (time: Seconds) => Math.max(0, Math.round(time * sampleRate));
+  return range ? [index(range.start), index(range.end)] : [0, Infinity];
+}
+
+/** The samples of the audio, or of a range of it, in one array. */
+export async function readSamples(audio: Audio, range?: Segment): Promise<Float32Array> {
+  const blocks: Float32Array[] = [];
+  for await (const block of audio.blocks(range)) blocks.push(block.slice());
+  return concatenate(blocks);
+}
+
+/** The arrays, end to end. */
+export function concatenate(parts: readonly Float32Array[]): Float32Array {
+  const whole = new Float32Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}

@@ -1,0 +1,121 @@
+import { specOf, type StageFunction } from './stage.js';
+
+/** How far one task of a run has come. */
+export interface Progress {
+  readonly task: string;
+  /** From 0 to 1, or undefined where the end is not known. */
+  readonly fraction: number | undefined;
+}
+
+/** Where numeric work runs. */
+export type Device = 'auto' | 'cpu' | 'gpu';
+
+/** What a caller can ask of a run. */
+export interface RunOptions {
+  /** Stops the run, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  readonly device?: Device;
+  /** The most threads that the run may keep busy. It never changes a result. */
+  readonly threads?: number;
+  readonly seed?: number;
+  readonly onProgress?: (progress: Progress) => void;
+  /** Told why a result is not quite what was asked for. */
+  readonly onWarning?: (message: string) => void;
+  /** Told how long each stage took, its slots included. */
+  readonly onTiming?: (stage: string, milliseconds: number) => void;
+}
+
+/** What one run passes down to all of its stages. */
+export interface Context {
+  readonly signal: AbortSignal | undefined;
+  readonly device: Device;
+  readonly threads: number;
+  readonly seed: number;
+  /** Reports progress, lets other work in the thread have a turn, and rejects if the run was stopped. */
+  progress(task: string, fraction?: number): Promise<void>;
+  warn(message: string): void;
+  /** Runs a stage. Calls with equal specs on the same input object share one result, so nobody may change it. */
+  call<Input extends object, Output>(stage: StageFunction<Input, Output>, input: Input): Promise<Output>;
+  /**
+   * Runs a stage whose output is a sequence of blocks, and shows each block to `visit`. Scans with equal specs on the
+   * same input share one pass if they start together, as under `Promise.all`; a later one has a pass of its own.
+   */
+  scan<Input extends object, Block>(
+    stage: StageFunction<Input, AsyncIterable<Block>>,
+    input: Input,
+    visit: (block: Block) => void,
+  ): Promise<void>;
+}
+
+/** A run holds its thread for about this many milliseconds at a time. */
+const TIME_SLICE = 100;
+
+/** A context for one run. It keeps shared results for as long as it and their inputs live. */
+export function createContext(options: RunOptions = {}): Context {
+  const { signal, device = 'auto', threads = 1, seed = 0, onProgress, onWarning, onTiming } = options;
+  const results = bySpecAndInput<Promise<unknown>>();
+  const passes = bySpecAndInput<{ visitors: ((block: never) => void)[]; done: Promise<void> }>();
+  let sliceStart = performance.now();
+
+  async function timed<T>(stage: StageFunction<never, unknown>, work: () => T | Promise<T>): Promise<T> {
+    signal?.throwIfAborted();
+    const start = performance.now();
+    const output = await work();
+    onTiming?.(specOf(stage)?.use ?? 'function', performance.now() - start);
+    return output;
+  }
+
+  const context: Context = {
+    signal,
+    device,
+    threads,
+    seed,
+    warn: (message) => onWarning?.(message),
+
+    async progress(task, fraction) {
+      onProgress?.({ task, fraction });
+      if (performance.now() - sliceStart > TIME_SLICE) {
+        await nextTurn();
+        sliceStart = performance.now();
+      }
+      signal?.throwIfAborted();
+    },
+
+    call<Input extends object, Output>(stage: StageFunction<Input, Output>, input: Input) {
+      const { entries, key } = results(stage, input);
+      if (!entries.has(key)) entries.set(key, timed(stage, () => stage(input, context)));
+      return entries.get(key) as Promise<Output>;
+    },
+
+    scan(stage, input, visit) {
+      const { entries, key } = passes(stage, input);
+      const open = entries.get(key);
+      const visitors = open?.visitors ?? [];
+      visitors.push(visit);
+      if (open) return open.done;
+      const done = timed(stage, async () => {
+        await nextTurn();
+        entries.delete(key);
+        for await (const block of await stage(input, context)) for (const visitor of visitors) visitor(block as never);
+      });
+      entries.set(key, { visitors, done });
+      return done;
+    },
+  };
+  return context;
+}
+
+function nextTurn(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+/** A table with one place for each spec and input. A stage without a spec is equal only to itself. */
+function bySpecAndInput<T>() {
+  const tables = new WeakMap<object, Map<unknown, T>>();
+  return (stage: StageFunction<never, unknown>, input: object) => {
+    const entries = tables.get(input) ?? new Map<unknown, T>();
+    tables.set(input, entries);
+    const spec = specOf(stage);
+    return { entries, key: spec ? JSON.stringify(spec) : stage };
+  };
+}

@@ -1,0 +1,54 @@
+import type { Annotation } from './annotation.js';
+import type { Audio } from './audio.js';
+import type { Frames } from './frames.js';
+import type { Kind } from './stage.js';
+import type { Segment, Timeline } from './timeline.js';
+
+/** Bounds on the number of labels. Equal bounds ask for an exact number. */
+export interface CountRange {
+  readonly min: number;
+  readonly max: number;
+}
+
+/** A recording to diarize, and what the caller already knows about it. */
+export interface Recording {
+  readonly audio: Audio;
+  readonly speakers?: CountRange;
+  /** Where there is speech. It takes the place of the pipeline's detector. */
+  readonly speech?: Timeline;
+  /** The only times to diarize. */
+  readonly region?: Timeline;
+}
+
+/** Stages that turn audio into frames. */
+export const featuresKind: Kind<Audio, Frames> = {
+  name: 'features',
+  description: 'Audio to frames',
+  check(frames: Partial<Frames> | undefined) {
+    const { data, shape, start, step = 0 } = frames ?? {};
+    if (!(data instanceof Float32Array)) return 'frames whose data is not a Float32Array';
+    if (shape?.length !== 2 || shape[0] * shape[1] !== data.length) return "frames whose shape is not their data's";
+    return Number.isFinite(start) && step > 0 ? undefined : 'frames without a start and a positive step';
+  },
+};
+
+/** Stages that find where there is speech. */
+export const speechKind: Kind<Audio, Timeline> = {
+  name: 'speech',
+  description: 'Audio to the times that hold speech',
+  check: (timeline) => checkSegments(timeline, (before) => before.end),
+};
+
+/** Stages that do the whole job. */
+export const pipelineKind: Kind<Recording, Annotation> = {
+  name: 'pipeline',
+  description: 'A recording to who, or what, sounded when',
+  check: (annotation: Partial<Annotation> | undefined) => checkSegments(annotation?.segments, (before) => before.start),
+};
+
+function checkSegments(segments: unknown, earliestAfter: (before: Segment) => number): string | undefined {
+  if (!Array.isArray(segments)) return 'something other than an array of segments';
+  const list = segments as Segment[];
+  const bad = list.find(({ start, end }, i) => !(start >= (i ? earliestAfter(list[i - 1]) : 0) && end > start));
+  return bad && `the segment from ${bad.start} to ${bad.end}, which is empty, negative or out of order`;
+}

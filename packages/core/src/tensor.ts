@@ -1,0 +1,35 @@
+/** The typed arrays that a tensor can hold. */
+export type NumberArray = Float32Array | Float64Array | Int32Array | Uint32Array | Uint16Array | Int16Array | Uint8Array;
+
+/** A typed array and its shape, with the last axis varying fastest. */
+export interface Tensor<Data extends NumberArray = Float32Array> {
+  readonly data: Data;
+  readonly shape: readonly number[];
+}
+
+/** A matrix of zeros. */
+export function zeros(rows: number, columns: number): Tensor {
+  return { data: new Float32Array(rows * columns), shape: [rows, columns] };
+}
+
+/** A view of one row of a matrix. */
+export function row<Data extends NumberArray>({ data, shape }: Tensor<Data>, index: number): Data {
+  return data.subarray(index * shape[1], (index + 1) * shape[1]) as Data;
+}
+
+/** A view of a matrix's rows from `start` up to `end`. */
+export function rowRange({ data, shape: [rows, width] }: Tensor, start: number, end: number): Tensor {
+  const stop = Math.min(end, rows);
+  return { data: data.subarray(start * width, stop * width), shape: [stop - start, width] };
+}
+
+/** A copy of the given rows of a matrix. */
+export function takeRows(matrix: Tensor, indices: ArrayLike<number>): Tensor {
+  const width = matrix.shape[1];
+  const taken = zeros(indices.length, width);
+  for (let from = 0, to = 1; from < indices.length; from = to++) {
+    while (to < indices.length && indices[to] === indices[to - 1] + 1) to++;
+    taken.data.set(matrix.data.subarray(indices[from] * width, (indices[to - 1] + 1) * width), from * width);
+  }
+  return taken;
+}

@@ -1,0 +1,4 @@
+export { matmul } from '@diarist/core/assembly/matmul';
+export { powerSpectra } from './fft';
+export { applyBands, logAbove } from './bands';
+export { quietest, extremum, measureLevel, whitenAmplitudes, rowMaxima } from './cues';

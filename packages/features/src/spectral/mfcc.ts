@@ -1,0 +1,31 @@
+import { defineStage, featuresKind, multiply, zeros, type Tensor } from '@diarist/core';
+import * as z from 'zod';
+import { computeLogMel, logMelOptions, logMelSlots } from './log-mel.js';
+
+/** Mel-frequency cepstral coefficients. */
+export const mfcc = defineStage({
+  name: 'mfcc',
+  kind: featuresKind,
+  description: 'Mel-frequency cepstral coefficients: the orthonormal DCT-II of log-mel.',
+  options: {
+    coefficients: z.int().min(1).max(256).default(40).describe('How many to keep, the zeroth included.'),
+    ...logMelOptions,
+  },
+  slots: logMelSlots,
+  check: ({ coefficients, bands }) =>
+    coefficients > bands ? `cannot give ${coefficients} coefficients from ${bands} bands` : undefined,
+  async run(audio, settings, context) {
+    const frames = await computeLogMel(audio, settings, context);
+    return { ...frames, ...multiply(frames, cosineBasis(settings.bands, settings.coefficients), frames.data) };
+  },
+});
+
+function cosineBasis(bands: number, coefficients: number): Tensor {
+  const basis = zeros(bands, coefficients);
+  for (let band = 0; band < bands; band++) {
+    for (let k = 0; k < coefficients; k++) {
+      basis.data[band * coefficients + k] = Math.sqrt((k ? 2 : 1) / bands) * Math.cos((Math.PI * k * (band + 0.5)) / bands);
+    }
+  }
+  return basis;
+}

@@ -1,0 +1,2 @@
+export { matmul } from '@diarist/core/assembly/matmul';
+export { toFloats, mixDown, energy } from './pcm';

@@ -1,0 +1,67 @@
+import { mp3WorkerUrl } from '../../mp3-worker-url.js';
+import { readBytes } from '../file-bytes.js';
+import { sliceBlocks, type ReadOptions, type Source } from '../source.js';
+import { indexMp3, type Mp3Index } from './mp3-index.js';
+import { decodeMp3Piece, type Mp3Piece } from './mp3-piece.js';
+
+/** Frames decoded together. The cuts do not depend on the number of threads, so neither do the samples. */
+const PIECE = 512;
+/** A frame may keep its data in the 511 bytes before it, and overlaps the frames before it. */
+const PRIMING_BYTES = 2048;
+const PRIMING_FRAMES = 3;
+/** Starting a thread costs about as much as decoding this many pieces. */
+const PIECES_PER_THREAD = 6;
+/** Beyond this the thread that uses the samples cannot keep up. */
+const MOST_THREADS = 8;
+
+/** An MP3 file, read from any point and by several threads. Undefined if it is not one. */
+export function openMp3(path: string, start: number, size: number): Source | undefined {
+  const index = indexMp3(path, start, size);
+  if (!index) return undefined;
+  const { sampleRate, channels, length, delay, samplesPerFrame } = index;
+  return {
+    sampleRate,
+    channels,
+    length,
+    read(from, options) {
+      const first = Math.floor((from + delay) / samplesPerFrame / PIECE);
+      const origin = first * PIECE * samplesPerFrame - delay;
+      return sliceBlocks(decodePieces(path, index, first, options), from - origin, length - origin);
+    },
+  };
+}
+
+async function* decodePieces(path: string, index: Mp3Index, first: number, { channel, threads }: ReadOptions) {
+  const count = Math.ceil(index.starts.length / PIECE);
+  const workers = Math.min(threads, MOST_THREADS, Math.floor((count - first) / PIECES_PER_THREAD));
+  const piece = (number: number) => readPiece(path, index, number * PIECE, channel);
+  if (workers < 2) {
+    for (let next = first; next < count; next++) yield await decodeMp3Piece(piece(next));
+    return;
+  }
+
+  const { Piscina } = await import('piscina');
+  const pool = new Piscina<Mp3Piece, Float32Array>({ filename: mp3WorkerUrl, minThreads: workers, maxThreads: workers, concurrentTasksPerWorker: 2, execArgv: [] });
+  const pending: Promise<Float32Array>[] = [];
+  try {
+    for (let next = first; next < count || pending.length > 0; ) {
+      while (next < count && pending.length < 3 * workers) pending.push(pool.run(piece(next++)));
+      // A failure is reported when its turn comes.
+      for (const task of pending) task.catch(() => undefined);
+      yield await pending.splice(0, 1)[0];
+    }
+  } finally {
+    await pool.destroy();
+  }
+}
+
+function readPiece(path: string, { starts, ends, channels, samplesPerFrame }: Mp3Index, first: number, channel?: number): Mp3Piece {
+  const end = Math.min(first + PIECE, starts.length);
+  let from = Math.max(0, first - PRIMING_FRAMES);
+  for (const limit = starts[from] - PRIMING_BYTES; from > 0 && starts[from] > limit; ) from--;
+  const bytes = readBytes(path, starts[from], ends[end - 1] - starts[from]);
+  // Whatever lies between frames is left out.
+  let size = 0;
+  for (let frame = from; frame < end; frame++) size += bytes.copy(bytes, size, starts[frame] - starts[from], ends[frame] - starts[from]);
+  return { bytes: bytes.subarray(0, size), length: (end - first) * samplesPerFrame, channels, channel };
+}

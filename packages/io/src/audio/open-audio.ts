@@ -1,0 +1,96 @@
+import { InputError, sampleRange, type Audio, type Hertz, type Seconds } from '@diarist/core';
+import { statSync } from 'node:fs';
+import { fileError } from '../files/file-error.js';
+import { recordingId } from '../files/recording-id.js';
+import { openFlac } from './formats/flac.js';
+import { openMp3 } from './formats/mp3.js';
+import { openOgg } from './formats/ogg.js';
+import { openWav } from './formats/wav.js';
+import { resample } from './resample.js';
+import { sniff } from './sniff.js';
+import { sliceBlocks, type Blocks, type Source } from './source.js';
+
+/** How to read an audio file. */
+export interface AudioOptions {
+  /** By default the file's name, as {@link recordingId} gives it. */
+  readonly id?: string;
+  /** What errors call the file. By default its path. */
+  readonly name?: string;
+  /** The one channel to take, counted from 1. By default all are mixed. */
+  readonly channel?: number;
+  /** The rate to resample to. By default 16 kHz. */
+  readonly sampleRate?: Hertz;
+  /** Threads that may decode a long MP3. By default 1. */
+  readonly threads?: number;
+}
+
+const DEFAULT_RATE: Hertz = 16000;
+const RATES: readonly [Hertz, Hertz] = [2000, 768000];
+const LONGEST: Seconds = 48 * 3600;
+
+/**
+ * Opens an audio file by its content, whatever its name: WAV, FLAC, MP3, Vorbis or Opus, and through ffmpeg the rest.
+ * Nothing is decoded until it is read, and nothing stays open between reads.
+ */
+export async function openAudio(path: string, options: AudioOptions = {}): Promise<Audio> {
+  const { id = recordingId(path), name = path, channel, sampleRate = DEFAULT_RATE, threads = 1 } = options;
+  try {
+    const source = await openSource(path);
+    if (channel !== undefined && !(Number.isInteger(channel) && channel >= 1 && channel <= source.channels)) {
+      throw new InputError(`it has no channel ${channel}. It has ${source.channels}, counted from 1.`);
+    }
+    const read = (from: number) => source.read(from, { channel: channel && channel - 1, threads });
+    const estimate = source.length === undefined ? undefined : source.length / source.sampleRate;
+    return atRate({ id, name, estimate, read }, { from: source.sampleRate, to: sampleRate });
+  } catch (error) {
+    throw fileError(name, error);
+  }
+}
+
+/** The same audio at another sample rate, by default 16 kHz. It is converted as it is read. */
+export function resampleAudio(audio: Audio, sampleRate: Hertz = DEFAULT_RATE): Audio {
+  if (audio.sampleRate === sampleRate) return audio;
+  const read = (from: number) => audio.blocks({ start: from / audio.sampleRate, end: Infinity });
+  return atRate({ id: audio.id, name: audio.id, estimate: audio.duration, read }, { from: audio.sampleRate, to: sampleRate });
+}
+
+async function openSource(path: string): Promise<Source> {
+  const { size } = statSync(path);
+  const { container, start } = sniff(path);
+  if (size === 0) throw new InputError('it is empty.');
+  if (container === 'flac') return openFlac(path, start, size);
+  const own = container === 'wav' ? openWav(path, size) : container === 'ogg' ? openOgg(path, size) : container === 'other' ? undefined : openMp3(path, start, size);
+  return own ?? (await import('./formats/ffmpeg.js')).openWithFfmpeg(path);
+}
+
+function atRate(
+  { id, name, estimate, read }: { id: string; name: string; estimate?: Seconds; read: (from: number) => Blocks },
+  rates: { from: Hertz; to: Hertz },
+): Audio {
+  const odd = [rates.from, rates.to].find((rate) => !(Number.isInteger(rate) && rate >= RATES[0] && rate <= RATES[1]));
+  if (odd !== undefined) throw new InputError(`a sample rate of ${odd} Hz is not a whole number from ${RATES.join(' to ')}.`);
+  const refuseLong = (length: Seconds) => {
+    if (length > LONGEST) throw new InputError(`it is, or claims to be, over ${LONGEST / 3600} hours long. Split it.`);
+  };
+  refuseLong(estimate ?? 0);
+
+  const audio = {
+    id,
+    sampleRate: rates.to,
+    duration: estimate,
+    async *blocks(range?: Parameters<Audio['blocks']>[0]) {
+      const [from, to] = sampleRange(range, rates.to);
+      let position = from;
+      try {
+        for await (const block of sliceBlocks(resample(read, rates, from), 0, to - from)) {
+          refuseLong((position += block.length) / rates.to);
+          yield block;
+        }
+      } catch (error) {
+        throw fileError(name, error);
+      }
+      if (position < to && (from === 0 || position > from)) audio.duration = position / rates.to;
+    },
+  };
+  return audio;
+}

@@ -1,0 +1,32 @@
+import type { Hertz } from '@diarist/core';
+
+/** Blocks of mono samples. A block is valid until the next one. */
+export type Blocks = AsyncIterable<Float32Array> | Iterable<Float32Array>;
+
+/** How to read a source. */
+export interface ReadOptions {
+  /** The index of the one channel to take. By default they are mixed. */
+  readonly channel?: number;
+  readonly threads: number;
+}
+
+/** An audio file at its own sample rate. Its errors give the cause alone: the caller knows the name. */
+export interface Source {
+  readonly sampleRate: Hertz;
+  readonly channels: number;
+  /** Samples in each channel, if the header tells. */
+  readonly length?: number;
+  /** The samples from an index on. */
+  read(from: number, options: ReadOptions): Blocks;
+}
+
+/** The samples from index `from` up to `to`. Reading stops there. */
+export async function* sliceBlocks(blocks: Blocks, from: number, to = Infinity): AsyncGenerator<Float32Array> {
+  let position = 0;
+  for await (const block of blocks) {
+    const part = block.subarray(Math.max(0, from - position), Math.max(0, to - position));
+    if (part.length > 0) yield part;
+    position += block.length;
+    if (position >= to) return;
+  }
+}

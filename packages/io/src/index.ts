@@ -1,0 +1,11 @@
+export { findAudio, holdsAudio } from './audio/find-audio.js';
+export { openAudio, resampleAudio, type AudioOptions } from './audio/open-audio.js';
+export { withSpooled } from './audio/spool.js';
+export { isFolder } from './files/find-files.js';
+export { normalizeId, recordingId } from './files/recording-id.js';
+export { fileIdentity, writeWhole } from './files/write-file.js';
+export { readText } from './files/read-text.js';
+export { formatLabels, LABEL_FORMATS, type LabelFormat } from './labels/formats.js';
+export { findLabelFiles, parseLabels, readLabels, readList } from './labels/read-labels.js';
+export { formatRttm, parseRttm } from './labels/rttm.js';
+export { findUemFiles, formatUem, parseUem, readUem } from './labels/uem.js';

@@ -1,0 +1,40 @@
+import { InputError, type Region, type Segment } from '@diarist/core';
+import { basename } from 'node:path';
+import { findFiles } from '../files/find-files.js';
+import { readText } from '../files/read-text.js';
+import { normalizeId, rttmField } from '../files/recording-id.js';
+import { forEachLine, parseSegment, splitLines } from './lines.js';
+import { toMilliseconds } from './milliseconds.js';
+
+/** A region for each recording and channel in a UEM file. */
+export function parseUem(text: string, name = 'UEM'): Region[] {
+  const found = new Map<string, Region & { segments: Segment[] }>();
+  forEachLine(name, splitLines(text), (line) => {
+    const fields = line.trim().split(/\s+/);
+    if (/^($|[#;])/.test(fields[0])) return;
+    if (fields.length < 4) throw new InputError('a UEM line needs four fields: id, channel, start and end.');
+    const [id, channel] = [normalizeId(basename(fields[0])), fields[1].toLowerCase()];
+    const region = found.get(`${id} ${channel}`) ?? { id, channel, segments: [] };
+    found.set(`${id} ${channel}`, region);
+    region.segments.push(parseSegment(fields[2], fields[3]));
+  });
+  return [...found.values()];
+}
+
+/** The regions in UEM files, and in the `.uem` files in and below folders. */
+export function readUem(paths: string | readonly string[]): Region[] {
+  return [paths].flat().flatMap(findUemFiles).flatMap((path) => parseUem(readText(path), path));
+}
+
+/** The path itself or, for a folder, its `.uem` files. */
+export function findUemFiles(path: string): string[] {
+  return findFiles([path], (file) => /\.uem$/i.test(file), 'UEM files');
+}
+
+/** UEM text. */
+export function formatUem(regions: readonly Region[]): string {
+  const lines = regions.flatMap((region) =>
+    toMilliseconds(region).map(({ start, end }) => `${rttmField(region.id)} ${region.channel ?? 1} ${start.toFixed(3)} ${end.toFixed(3)}\n`),
+  );
+  return lines.join('');
+}

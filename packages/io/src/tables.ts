@@ -1,0 +1,2 @@
+export { formatRows } from './labels/delimited.js';
+export { readGroups } from './labels/groups.js';

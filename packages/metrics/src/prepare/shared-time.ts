@@ -1,0 +1,45 @@
+import { assign, InputError, type Tensor } from '@diarist/core';
+import type { Sides, Turn } from './side.js';
+
+const MOST_LABEL_PAIRS = 25e6;
+/** Small enough to decide only between mappings that share the same time. */
+const TIE_BREAK = 1e-9;
+
+/** `[reference labels, hypothesis labels]`: for how long each two are active together. */
+export function sharedTime({ reference, hypothesis }: Sides): Tensor<Float64Array> {
+  const shape = [reference.labels.length, hypothesis.labels.length];
+  if (shape[0] * shape[1] > MOST_LABEL_PAIRS) {
+    throw new InputError(`A recording has ${shape.join(' and ')} labels. Their product can be at most ${MOST_LABEL_PAIRS}.`);
+  }
+  const data = new Float64Array(shape[0] * shape[1]);
+  // Two turns overlap if one starts inside the other, so each side looks ahead for the other's starts.
+  addStartsInside(data, reference.turns, shape[1], hypothesis.turns, 1, true);
+  addStartsInside(data, hypothesis.turns, 1, reference.turns, shape[1], false);
+  return { data, shape };
+}
+
+function addStartsInside(data: Float64Array, outer: readonly Turn[], outerStride: number, inner: readonly Turn[], innerStride: number, ties: boolean) {
+  for (let i = 0, first = 0; i < outer.length; i++) {
+    const { start, end, label } = outer[i];
+    while (first < inner.length && (ties ? inner[first].start < start : inner[first].start <= start)) first++;
+    for (let j = first; j < inner.length && inner[j].start < end; j++) {
+      const turn = inner[j];
+      data[label * outerStride + turn.label * innerStride] += (turn.end < end ? turn.end : end) - turn.start;
+    }
+  }
+}
+
+/** The hypothesis label of each reference label, or -1, with the scored time that each two labels share. */
+export interface Mapping {
+  readonly partners: Int32Array;
+  readonly shared: Tensor<Float64Array>;
+}
+
+/** The one-to-one mapping under which labels share the most time `over` some turns. Among equals, it is the best in the scored time. */
+export function mapLabels(over: Sides, scored: Sides): Mapping {
+  const shared = sharedTime(scored);
+  const deciding = over === scored ? shared : sharedTime(over);
+  const data = deciding === shared ? shared.data : deciding.data.map((time, i) => time + TIE_BREAK * shared.data[i]);
+  const partners = assign({ data, shape: shared.shape });
+  return { shared, partners: partners.map((partner, label) => (partner >= 0 && data[label * shared.shape[1] + partner] > 0 ? partner : -1)) };
+}

@@ -1,0 +1,96 @@
+import { seededRandom } from '@diarist/core';
+import type { Metric, Values } from '../metric.js';
+
+/** How recordings are drawn. */
+export interface ResampleOptions {
+  /** By default 2,000. */
+  readonly draws?: number;
+  /** The confidence of an interval. By default 0.95. */
+  readonly level?: number;
+  readonly seed?: number;
+}
+
+/** A confidence interval. */
+export interface Interval {
+  readonly low: number;
+  readonly high: number;
+}
+
+/** How a score differs between two systems on the same recordings. The interval is that of the difference. */
+export interface PairedTest extends Interval {
+  readonly score: number;
+  readonly baseline: number;
+  /** The score less the baseline's. */
+  readonly difference: number;
+  /** The two-sided chance of so large a difference if the systems were interchangeable. */
+  readonly p: number;
+}
+
+/** The options with their defaults. */
+export function resampling({ draws = 2000, level = 0.95, seed = 0 }: ResampleOptions = {}): Required<ResampleOptions> {
+  if (!(Number.isInteger(draws) && draws > 0 && level > 0 && level < 1)) throw new RangeError('Resampling needs a whole number of draws, and a level between 0 and 1.');
+  return { draws, level, seed };
+}
+
+/** A percentile bootstrap over recordings, for each of a metric's headline scores. */
+export function bootstrap(metric: Metric, recordings: readonly Values[], options?: ResampleOptions): Record<string, Interval> {
+  const pool = pooler(metric, recordings);
+  return intervals(metric, recordings.length, pool, resampling(options));
+}
+
+/**
+ * A paired permutation test of the pooled scores, which swaps the two systems' results on random recordings; on all
+ * subsets, where there are no more of those than draws. With it comes a paired bootstrap interval.
+ */
+export function pairedTest(metric: Metric, system: readonly Values[], baseline: readonly Values[], options?: ResampleOptions): Record<string, PairedTest> {
+  const { draws, seed } = resampling(options);
+  const count = system.length;
+  const pool = pooler(metric, [...system, ...baseline]);
+  const other = (picks: Int32Array) => picks.map((pick) => (pick + count) % (2 * count));
+  const gap = (picks: Int32Array) => {
+    const theirs = pool(other(picks));
+    return pool(picks).map((score, i) => score - theirs[i]);
+  };
+
+  const own = new Int32Array(count).map((_, i) => i);
+  const observed = gap(own);
+  const exact = 2 ** count <= draws;
+  const random = seededRandom(seed);
+  // Random draws count the observed assignment too, so that p is never 0.
+  const extreme = observed.map(() => Number(!exact));
+  for (let draw = 0; draw < (exact ? 2 ** count : draws); draw++) {
+    const swapped = gap(own.map((i) => i + count * (exact ? (draw >> i) & 1 : Number(random() < 0.5))));
+    swapped.forEach((value, i) => (extreme[i] += Number(Math.abs(value) >= Math.abs(observed[i]) - 1e-12)));
+  }
+  const [scores, baselines, ranges] = [pool(own), pool(other(own)), intervals(metric, count, gap, resampling(options))];
+  const trials = exact ? 2 ** count : draws + 1;
+  return Object.fromEntries(
+    metric.headlines.map((name, i) => [name, { score: scores[i], baseline: baselines[i], difference: observed[i], ...ranges[name], p: extreme[i] / trials }]),
+  );
+}
+
+/** Makes a function from a choice of recordings, with repeats, to their pooled headline scores. */
+function pooler(metric: Metric, recordings: readonly Values[]): (picks: Int32Array) => number[] {
+  const names = [...new Set(recordings.flatMap((components) => Object.keys(components)))];
+  const places = new Map(names.map((name, i) => [name, i]));
+  const keys = recordings.map((components) => Int32Array.from(Object.keys(components), (name) => places.get(name) ?? 0));
+  const values = recordings.map((components) => Float64Array.from(Object.values(components)));
+  return (picks) => {
+    const sums = new Float64Array(names.length);
+    for (const pick of picks) for (let i = 0; i < keys[pick].length; i++) sums[keys[pick][i]] += values[pick][i];
+    const scores = metric.summarize(Object.fromEntries(names.map((name, i) => [name, sums[i]])));
+    return metric.headlines.map((name) => scores[name]);
+  };
+}
+
+function intervals(metric: Metric, count: number, statistic: (picks: Int32Array) => number[], { draws, level, seed }: Required<ResampleOptions>) {
+  const random = seededRandom(seed);
+  const samples = Array.from({ length: draws }, () => statistic(new Int32Array(count).map(() => Math.floor(random() * count))));
+  const tail = Math.floor(((1 - level) / 2) * draws);
+  return Object.fromEntries(
+    metric.headlines.map((name, i): [string, Interval] => {
+      const sorted = Float64Array.from(samples, (sample) => sample[i]).sort();
+      return [name, { low: sorted[tail], high: sorted[draws - 1 - tail] }];
+    }),
+  );
+}

@@ -1,0 +1,82 @@
+import { ConfigError, messageOf, specOf, type Annotation, type AnyStageFactory, type Context, type Recording, type Spec, type Stage, type StageFunction } from '@diarist/core';
+import { createRequire } from 'node:module';
+import { isAbsolute, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { STAGES } from './stages.js';
+
+/** A configured pipeline. */
+export type Pipeline = Stage<Recording, Annotation>;
+
+/** A stage as data: a name, or a name under `use` with options and slots. Without `use`, the slot's default stage. */
+export type StageConfig = string | Readonly<Record<string, unknown>>;
+
+/** Deeper than any pipeline needs, and shallow enough to refuse a configuration that contains itself. */
+const DEEPEST = 16;
+
+/**
+ * Builds a pipeline from data. `use` names a built-in stage, or a module or an installed package whose default export
+ * is a stage factory or a function; those are looked for from the `base` folder. Everything is checked here.
+ */
+export async function configure(config: StageConfig, base = '.'): Promise<Pipeline> {
+  return (await build(config, { kind: 'pipeline', path: 'pipeline', fallback: { use: STAGES[0].definition.name } }, base)) as Pipeline;
+}
+
+interface Place {
+  readonly kind: string;
+  readonly path: string;
+  readonly fallback: Spec | undefined;
+}
+
+async function build(config: unknown, { kind, path, fallback }: Place, base: string): Promise<Stage<never, unknown>> {
+  const choices = STAGES.map(({ definition }) => definition).filter((stage) => stage.kind.name === kind);
+  const refuse = (fault: string) => new ConfigError(`${path}: ${fault}. The stages of kind "${kind}" are: ${choices.map(({ name }) => name).join(', ')}.`);
+  const given = typeof config === 'string' ? { use: config } : config;
+  if (typeof given !== 'object' || !given || Array.isArray(given)) throw refuse(`${JSON.stringify(config)} is neither a name nor a set of options`);
+  if (path.split('.').length > DEEPEST) throw new ConfigError(`Stages are nested more than ${DEEPEST} deep.`);
+  const { use, ...settings } = { ...(!('use' in given) && fallback), ...given } as Record<string, unknown>;
+  if (typeof use !== 'string') throw refuse('"use" must name a stage');
+
+  const builtIn = STAGES.find(({ definition }) => definition.name === use);
+  const module = builtIn ? undefined : locate(use, base);
+  const factory: AnyStageFactory | StageFunction<never, unknown> | undefined = builtIn ?? (module === undefined ? undefined : await load(module));
+  if (!factory) throw refuse(`there is no stage, module or package "${use}"`);
+  if (!isFactory(factory)) {
+    if (Object.keys(settings).length > 0) throw new ConfigError(`${path}: ${use} exports a plain function, which takes no options.`);
+    return Object.assign((input: never, context: Context) => factory(input, context), { kind, spec: { use: module ?? use } });
+  }
+
+  const { definition } = factory;
+  if (definition.kind.name !== kind) throw refuse(`${use} is of kind "${definition.kind.name}"`);
+  const named: Record<string, unknown> = {};
+  for (const [name, slot] of Object.entries(definition.slots ?? {})) {
+    if (settings[name] === undefined) continue;
+    const place = { kind: slot.kind.name, path: `${path}.${name}`, fallback: slot.default && specOf(slot.default) };
+    named[name] = await build(settings[name], place, base);
+  }
+  const stage = factory({ ...settings, ...named } as never);
+  // Another thread finds a plug-in by where it is, not by what it calls itself.
+  return module === undefined ? stage : Object.assign(stage, { spec: stage.spec && { ...stage.spec, use: module } });
+}
+
+function isFactory(exported: object): exported is AnyStageFactory {
+  return 'definition' in exported;
+}
+
+function locate(name: string, base: string): string | undefined {
+  try {
+    return createRequire(resolve(base, 'configuration')).resolve(name.startsWith('.') || isAbsolute(name) ? resolve(base, name) : name);
+  } catch {
+    return undefined;
+  }
+}
+
+async function load(path: string): Promise<AnyStageFactory | StageFunction<never, unknown>> {
+  let exported: unknown;
+  try {
+    exported = ((await import(pathToFileURL(path).href)) as { default?: unknown }).default;
+  } catch (error) {
+    throw new ConfigError(`${path} could not be loaded: ${messageOf(error)}`);
+  }
+  if (typeof exported !== 'function') throw new ConfigError(`${path} must have a stage factory or a function as its default export.`);
+  return exported as AnyStageFactory | StageFunction<never, unknown>;
+}

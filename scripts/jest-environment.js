@@ -1,0 +1,10 @@
+import { TestEnvironment } from 'jest-environment-node';
+
+/** Gives tests Node's own typed arrays and errors, so that `instanceof` holds for what Node's modules return. */
+export default class extends TestEnvironment {
+  /** @override */
+  async setup() {
+    await super.setup();
+    Object.assign(this.global, { ArrayBuffer, Float32Array, Float64Array, Int16Array, Int32Array, Uint8Array, Error });
+  }
+}
