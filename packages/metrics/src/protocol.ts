@@ -22,8 +22,8 @@ export interface Protocol {
   readonly emptyTurns: 'ignore' | 'collar';
   /** A recording that a given UEM does not list is skipped, or scored as if there were no UEM. */
   readonly unlisted: 'skip' | 'score';
-  /** A recording that only the hypothesis has is scored against silence, or skipped. */
-  readonly hypothesisOnly: 'score' | 'skip';
+  /** Which recordings are scored: those of either side, the reference's, or also those that only the UEM has. */
+  readonly recordings: 'either' | 'reference' | 'uem';
   /** False alarms reach the total DER always, only if the reference has a turn, or only if some of it is scored. */
   readonly falseAlarms: 'always' | 'with-turns' | 'with-scored-turns';
   /** Whether each RTTM channel is a recording of its own. */
@@ -58,7 +58,7 @@ export const CHOICES = {
   cutTurns: ['ignore', 'collar'],
   emptyTurns: ['ignore', 'collar'],
   unlisted: ['skip', 'score'],
-  hypothesisOnly: ['score', 'skip'],
+  recordings: ['either', 'reference', 'uem'],
   falseAlarms: ['always', 'with-turns', 'with-scored-turns'],
   channels: ['ignore', 'match'],
   marks: ['ignore', 'honour'],
@@ -72,10 +72,10 @@ const NUMBERS = { collar: 0, frame: 0, segment: 1, tolerance: 0.2, offsetShare: 
 /** Where each scorer departs from the defaults. */
 const CONVENTIONS: Readonly<Record<Convention, Partial<Protocol>>> = {
   diarist: {},
-  'md-eval': { extent: 'reference', ownOverlap: 'once', emptyTurns: 'collar', unlisted: 'score', hypothesisOnly: 'skip', falseAlarms: 'with-turns', channels: 'match', marks: 'honour' },
-  dscore: { extent: 'both', cutTurns: 'collar', falseAlarms: 'with-turns', time: 'milliseconds', frame: 0.01 },
-  pyannote: { extent: 'both', mapping: 'after', ownOverlap: 'twice', unlisted: 'score', hypothesisOnly: 'skip', jer: 'der' },
-  spyder: { extent: 'both', touching: 'merge', emptyTurns: 'collar', hypothesisOnly: 'skip', falseAlarms: 'with-scored-turns', time: 'floats' },
+  'md-eval': { extent: 'reference', ownOverlap: 'once', emptyTurns: 'collar', unlisted: 'score', recordings: 'reference', falseAlarms: 'with-turns', channels: 'match', marks: 'honour' },
+  dscore: { extent: 'both', cutTurns: 'collar', recordings: 'uem', falseAlarms: 'with-turns', time: 'milliseconds', frame: 0.01 },
+  pyannote: { extent: 'both', mapping: 'after', ownOverlap: 'twice', unlisted: 'score', recordings: 'reference', jer: 'der' },
+  spyder: { extent: 'both', touching: 'merge', recordings: 'reference', falseAlarms: 'with-scored-turns', time: 'floats' },
 };
 
 /** A whole protocol: the given choices, then the convention's, then the defaults. */

@@ -14,7 +14,7 @@ export const graphDistance = defineStage({
   kind: distanceKind,
   description: "The logarithm of how much two clusters' votes differ, over the share of their links that join them.",
   options: {
-    chance: z.number().min(0).default(4).describe('Seconds of speech at which a cluster differs by chance as much as voices do.'),
+    chance: z.number().min(0).default(2.5).describe('Seconds of speech at which a cluster differs by chance as much as voices do.'),
   },
   slots: { graph: slot(graphKind, 'The links between segments.', neighbourGraph()) },
   async run({ evidence, partition }, { chance, graph }, context) {

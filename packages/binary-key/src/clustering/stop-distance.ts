@@ -2,16 +2,25 @@ import { defineStage } from '@diarist/core';
 import * as z from 'zod';
 import { selectKind } from '../kinds.js';
 
-/** Takes the first partition whose clusters are all far enough apart. */
+/**
+ * Stops where the merges so far have, in sum, stayed furthest under a threshold. Distances do not rise steadily, so
+ * stopping at the first one over it would let a single odd merge decide the count.
+ */
 export const stopDistance = defineStage({
   name: 'stop-distance',
   kind: selectKind,
-  description: 'The first partition whose clusters are all far enough apart.',
+  description: 'Stops where the merges so far have, in sum, stayed furthest under a threshold.',
   options: {
-    threshold: z.number().default(-0.5).describe('The distance that two speakers are apart. Lower finds more speakers.'),
-    crowding: z.number().min(0).default(0.2).describe('How much the threshold falls for each doubling of the clusters, since the nearest of many voices are nearer.'),
+    threshold: z.number().default(-0.38).describe('The distance between two speakers. Lower finds more speakers.'),
+    crowding: z.number().min(0).default(0.3).describe('How much the threshold falls for each doubling of the clusters, since the nearest of many voices are nearer.'),
+    crowd: z.number().min(2).default(16).describe('The number of clusters at which it stops falling.'),
   },
-  run: ({ candidates }, { threshold, crowding }) =>
-    candidates.find(({ partition, distance }) => distance > threshold - crowding * Math.log2(partition.count / 2)) ??
-    candidates[candidates.length - 1],
+  run({ candidates }, { threshold, crowding, crowd }) {
+    let [best, bestGain, gain] = [candidates[0], 0, 0];
+    for (const candidate of candidates) {
+      if (gain >= bestGain) [best, bestGain] = [candidate, gain];
+      gain += threshold - crowding * Math.log2(Math.min(crowd, candidate.partition.count) / 2) - candidate.distance;
+    }
+    return best;
+  },
 });

@@ -15,7 +15,7 @@ export const viterbi = defineStage({
   description: "The best sequence of clusters, each a multinomial over the KBM's members.",
   options: {
     switchCost: z.number().min(0).max(1e6).default(30).describe('Nats that a change of speaker costs within speech.'),
-    pauseCost: z.number().min(0).max(1e6).default(8).describe('Nats that a change of speaker costs at a pause.'),
+    pauseCost: z.number().min(0).max(1e6).default(12).describe('Nats that a change of speaker costs at a pause.'),
     prior: z.number().positive().default(1).describe("Seconds of the whole window's votes added to each cluster."),
   },
   run({ evidence, partition }, { switchCost, pauseCost, prior }) {

@@ -10,7 +10,7 @@ export const wardStart = defineStage({
   description: "Ward's clustering of the segments, cut at more clusters than there can be speakers.",
   options: {
     seconds: z.number().positive().default(2.5).describe('Seconds of speech for each cluster, at least.'),
-    growth: z.number().positive().default(1.5).describe('Clusters for each square root of a second of speech, at most.'),
+    growth: z.number().positive().default(1.3).describe('Clusters for each square root of a second of speech, at most.'),
   },
   run({ evidence: { blocks, segments, similarity, step }, speakers }, { seconds, growth }) {
     const speech = step * blocks.reduce((sum, { first, end }) => sum + end - first, 0);

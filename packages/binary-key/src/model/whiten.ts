@@ -8,7 +8,7 @@ export const whiten = defineStage({
   name: 'whiten',
   kind: normalizeKind,
   description: 'Zero mean and unit covariance.',
-  options: { ridge: z.number().min(1e-4).default(0.02).describe('The share by which each variance is raised first.') },
+  options: { ridge: z.number().min(1e-4).default(0.05).describe('The share by which each variance is raised first.') },
   run({ data, shape }, { ridge }) {
     const vectors = { data: data.slice(), shape };
     centre(vectors);

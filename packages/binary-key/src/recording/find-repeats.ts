@@ -8,6 +8,12 @@ const FEATURES = 11;
 const SPAN: Seconds = 0.12;
 /** A match is given up when it has lost the evidence of this long a stretch. */
 const PATIENCE: Seconds = 0.2;
+/**
+ * A short copy far from its original falls in another window, where it does no harm and is better clustered afresh.
+ * So the shortest repeat grows by this share of its lag, up to a length that always counts.
+ */
+const LAG_SHARE = 0.04;
+const ALWAYS: Seconds = 20;
 
 /**
  * Finds audio that is played again, such as an advert or a loop. Copies are one another's nearest neighbours, and so
@@ -54,7 +60,7 @@ function scan(frames: Frames, speech: Uint8Array, shortest: number, tolerance: n
     if (before > 0 && lag >= shortest && slopes[before] === slopes[t] && slopes[before + span] === slopes[t + span]) {
       const first = t - extend(t - 1, Math.max(settled, lag) - 1, -1, lag);
       const end = t + extend(t, count, 1, lag);
-      if (end - first >= shortest && end > t) {
+      if (end > t && end - first >= Math.max(shortest, Math.min(LAG_SHARE * lag, ALWAYS / frames.step))) {
         repeats.push({ first, end, lag });
         t = (settled = end) - 1;
         continue;

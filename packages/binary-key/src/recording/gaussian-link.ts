@@ -15,10 +15,10 @@ export const gaussianLink = defineStage({
   kind: linkKind,
   description: 'Average linkage by the divergence between one full-covariance Gaussian for each speaker of each window.',
   options: {
-    threshold: z.number().default(-0.6).describe('The logarithm of the divergence, for each feature, between two voices. Lower finds more speakers.'),
+    threshold: z.number().default(-0.7).describe('The logarithm of the divergence, for each feature, between two voices. Lower finds more speakers.'),
     meanWeight: z.number().min(0).default(0.3).describe('How much the means count, which a room or a microphone shifts.'),
     chance: z.number().min(0).default(2).describe('Seconds of speech at which a speaker differs by chance as much as voices do.'),
-    sameWindow: z.number().min(0).default(0.5).describe('Added to the distance between speakers that one window told apart.'),
+    sameWindow: z.number().min(0).default(0.6).describe('Added to the distance between speakers that one window told apart.'),
   },
   run({ frames, locals, speakers }, { threshold, meanWeight, chance, sameWindow }) {
     const count = locals.length;

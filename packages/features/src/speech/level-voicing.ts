@@ -8,11 +8,11 @@ const share = () => z.number().min(0).max(1);
 const seconds = () => z.number().min(0).max(60);
 
 const options = {
-  level: share().default(0.26).describe('How loud speech is at least, from 0 at the background to 1 at loud speech.'),
+  level: share().default(0.25).describe('How loud speech is at least, from 0 at the background to 1 at loud speech.'),
   vowelLevel: share().default(0.45).describe('How loud a vowel is at least, on the same scale.'),
-  voicing: share().default(0.15).describe('How harmonic a vowel is at least.'),
-  reach: seconds().default(0.44).describe('Speech is at most this many seconds from a vowel.'),
-  pause: seconds().default(0.3).describe('Pauses shorter than this many seconds count as speech.'),
+  voicing: share().default(0.155).describe('How harmonic a vowel is at least.'),
+  reach: seconds().default(0.48).describe('Speech is at most this many seconds from a vowel.'),
+  pause: seconds().default(0.2).describe('Pauses shorter than this many seconds count as speech.'),
   vowels: seconds().default(0.14).describe('A stretch of speech has at least this many seconds of vowels.'),
 };
 

@@ -29,16 +29,17 @@ export function matchRecordings(references: readonly Annotation[], hypotheses: r
 
   const matched: Matched[] = [];
   const notes: { message: string; id: string }[] = [];
-  for (const id of [...new Set([...reference.keys(), ...hypothesis.keys()])].sort()) {
+  const spoken = [...hypothesis].filter(([, annotations]) => speaks(annotations)).map(([id]) => id);
+  const ids = new Set([...reference.keys(), ...spoken, ...(protocol.recordings === 'uem' ? (uem?.keys() ?? []) : [])]);
+  for (const id of [...ids].sort()) {
     const note = (message: string) => notes.push({ message, id });
     const listed = uem?.get(id);
-    if (!reference.has(id) && !speaks(hypothesis.get(id) ?? [])) continue;
-    if (!reference.has(id) && protocol.hypothesisOnly === 'skip') note('Not in the reference, so not scored');
+    if (!reference.has(id) && protocol.recordings === 'reference') note('Not in the reference, so not scored');
     else if (uem && !listed && protocol.unlisted === 'skip') note('Not in the UEM, so not scored');
     else {
       if (uem && !listed) note('Not in the UEM, so scored as if there were none');
       if (!reference.has(id)) note('Not in the reference, so scored against silence');
-      if (!hypothesis.has(id)) note('Not in the hypothesis, so all missed');
+      else if (!hypothesis.has(id) && speaks(reference.get(id) ?? [])) note('Not in the hypothesis, so all missed');
       const region = listed && toTimeline(listed.flatMap(({ segments }) => segments));
       matched.push({ id, reference: join(id, reference.get(id)), hypothesis: join(id, hypothesis.get(id)), uem: region });
     }

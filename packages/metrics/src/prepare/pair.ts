@@ -28,14 +28,15 @@ export function toPair(reference: Annotation, hypothesis: Annotation, uem: Timel
   const whole = uem ?? toTimeline([impliedRegion(given, extendingMarks(marks), reference.duration, protocol)]);
   const region = difference(whole, toTimeline(marksOfType(marks, 'NOSCORE')));
 
-  const merge = (side: Side) => mergeOwn(side, protocol.touching === 'merge');
-  const counted = mapSides(given, (side) => (protocol.ownOverlap === 'twice' ? side : merge(side)));
+  const count = (side: Side) => (protocol.ownOverlap === 'twice' ? side : mergeOwn(side, protocol.touching === 'merge'));
+  const counted = mapSides(given, count);
   const evaluated = mapSides(counted, (side) => cropSide(side, region));
-  const rounds = protocol.time === 'milliseconds';
-  const timed = rounds ? mapSides(evaluated, (side) => mergeOwn(retime(side, toMilliseconds), false)) : evaluated;
+  const rounded = protocol.time === 'milliseconds' ? mapSides(evaluated, (side) => retime(side, toMilliseconds)) : undefined;
+  // Rounding can make one label's turns overlap again.
+  const timed = rounded ? mapSides(rounded, count) : evaluated;
 
   // The turns that decide where collars and overlap are.
-  const shape = protocol.cutTurns === 'collar' ? timed.reference : protocol.ownOverlap === 'merge' ? counted.reference : given.reference;
+  const shape = protocol.cutTurns === 'collar' ? (rounded ?? evaluated).reference : protocol.ownOverlap === 'merge' ? counted.reference : given.reference;
   const unscored = [...collars(shape, given.reference, protocol), ...nonLexicalZones(marks, given.reference.turns)];
   const kept = byRegions(difference(region, toTimeline(unscored)), shape, protocol);
   const scored = unscored.length === 0 && protocol.regions === 'all' ? timed : mapSides(timed, (side) => cropSide(side, kept));
