@@ -4,7 +4,8 @@ import asc from 'assemblyscript/asc';
 import { mkdirSync, writeFileSync } from 'node:fs';
 
 // Warning 112 is about vectors passed to JavaScript, and fires for those passed between files too.
-const flags = '-O3 --enable simd --runtime stub --noAssert --importMemory --noExportMemory --use abort= --disableWarning 112';
+const flags =
+  '-O3 --enable simd --runtime stub --noAssert --importMemory --noExportMemory --use abort= --disableWarning 112';
 let binary = '';
 const { error } = await asc.main(['assembly/index.ts', '--outFile', 'kernel.wasm', ...flags.split(' ')], {
   stderr: process.stderr,

@@ -12,7 +12,11 @@ const packages = readdirSync(join(root, 'packages')).map((name) => join('package
 export function setUp() {
   const manifests = ['pnpm-lock.yaml', ...['.', ...packages].map((folder) => join(folder, 'package.json'))];
   const pnpm = /"pnpm": "(.+)"/.exec(readFileSync(join(root, 'package.json'), 'utf8'))?.[1] ?? 'latest';
-  step('installing', manifests, `npm exec --yes -- pnpm@${pnpm} install --frozen-lockfile --ignore-scripts --prod=false`);
+  step(
+    'installing',
+    manifests,
+    `npm exec --yes -- pnpm@${pnpm} install --frozen-lockfile --ignore-scripts --prod=false`,
+  );
   step('building', [...manifests, 'tsconfig.base.json', 'scripts', ...packages], 'nx run-many -t build');
 }
 

@@ -44,7 +44,16 @@ function reaching(at: usize, bound: v128): u64 {
  *
  * The k-th greatest of some groups' maxima is a bound that few values reach, so only those few are ranked.
  */
-export function topOfRows(rows: usize, stride: i32, count: i32, width: i32, bias: usize, k: i32, work: usize, out: usize): void {
+export function topOfRows(
+  rows: usize,
+  stride: i32,
+  count: i32,
+  width: i32,
+  bias: usize,
+  k: i32,
+  work: usize,
+  out: usize,
+): void {
   const bytes = width << 2;
   const groups = min(width, (2 * k + 15) & ~15);
   const values = work + bytes;

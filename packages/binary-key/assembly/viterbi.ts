@@ -5,7 +5,16 @@ import { maxLanes } from '@diarist/core/assembly/lanes';
  * and entering it with another cluster costs `costs[t]`. `table` has, for each KBM member, a row of `stride` log
  * probabilities, a multiple of eight; the unused ones must be hugely negative. `trail` has room for `count + 1` such rows.
  */
-export function viterbi(votes: usize, edges: usize, costs: usize, count: i32, table: usize, stride: i32, trail: usize, path: usize): void {
+export function viterbi(
+  votes: usize,
+  edges: usize,
+  costs: usize,
+  count: i32,
+  table: usize,
+  stride: i32,
+  trail: usize,
+  path: usize,
+): void {
   const row = stride << 2;
   // Each row of the trail holds the best score that ends in each cluster, less the best of all.
   let scores = trail;
@@ -17,10 +26,17 @@ export function viterbi(votes: usize, edges: usize, costs: usize, count: i32, ta
     for (let at = 0; at < row; at += 32) {
       let a = f32x4.pmax(v128.load(scores + at), switched);
       let b = f32x4.pmax(v128.load(scores + at, 16), switched);
-      for (let vote = first; vote < end; vote += 2) {
-        const entry = table + at + i32(load<u16>(vote)) * row;
-        a = f32x4.add(a, v128.load(entry));
-        b = f32x4.add(b, v128.load(entry, 16));
+      const column = table + at;
+      let vote = first;
+      for (; vote + 2 < end; vote += 4) {
+        const one = column + i32(load<u16>(vote)) * row;
+        const other = column + i32(load<u16>(vote, 2)) * row;
+        a = f32x4.add(a, f32x4.add(v128.load(one), v128.load(other)));
+        b = f32x4.add(b, f32x4.add(v128.load(one, 16), v128.load(other, 16)));
+      }
+      if (vote < end) {
+        a = f32x4.add(a, v128.load(column + i32(load<u16>(vote)) * row));
+        b = f32x4.add(b, v128.load(column + i32(load<u16>(vote)) * row, 16));
       }
       v128.store(scores + row + at, a);
       v128.store(scores + row + at, b, 16);
@@ -32,7 +48,7 @@ export function viterbi(votes: usize, edges: usize, costs: usize, count: i32, ta
 
   for (let t = count - 1, cluster = -1; t >= 0; t--, scores -= row) {
     if (cluster < 0 || load<f32>(scores + (cluster << 2)) < -load<f32>(costs + (t << 2), 4)) {
-      for (cluster = 0; load<f32>(scores + (cluster << 2)) < 0; ) cluster++;
+      for (cluster = 0; load<f32>(scores + (cluster << 2)) < 0;) cluster++;
     }
     store<i32>(path + (t << 2), cluster);
   }

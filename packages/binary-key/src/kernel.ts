@@ -4,6 +4,6 @@ import { wasm } from './generated/wasm.js';
 type Procedure = (...addressesAndSizes: number[]) => number;
 
 /** The functions in `assembly/`, which describes their arguments. */
-export const createWorkspace = defineKernel<
+export const { borrow: borrowWorkspace } = defineKernel<
   MatmulKernel & Record<'topOfRows' | 'fartherFirst' | 'packKeys' | 'jaccard' | 'viterbi', Procedure>
 >(wasm);

@@ -43,7 +43,8 @@ export const repeatsKind: Kind<{ frames: Frames; speech: Uint8Array }, readonly 
 export const normalizeKind: Kind<Tensor, Tensor> = {
   name: 'normalize',
   description: 'Feature vectors to as many others',
-  check: (output, input) => (output.shape[0] === input.shape[0] ? undefined : 'another number of rows than it was given'),
+  check: (output, input) =>
+    output.shape[0] === input.shape[0] ? undefined : 'another number of rows than it was given',
 };
 
 /** Stages that build a KBM from the speech in one window. */
@@ -72,8 +73,9 @@ export const keyKind: Kind<{ left: Tensor; right: Tensor }, Tensor> = {
 };
 
 function checkLabels(labels: Int32Array, count: number): string | undefined {
-  const valid = labels instanceof Int32Array && labels.length === count && !labels.some((label) => label < 0);
-  return valid ? undefined : `something other than an Int32Array of ${count} labels, none negative`;
+  let valid = labels instanceof Int32Array && labels.length === count;
+  for (let i = 0; valid && i < count; i++) valid = labels[i] >= 0 && labels[i] < 65536;
+  return valid ? undefined : `something other than an Int32Array of ${count} labels from 0 to 65,535`;
 }
 
 /** Stages that make the first clusters, at least `speakers.min` of them if they can. */

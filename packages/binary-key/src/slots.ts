@@ -13,12 +13,26 @@ import { findRepeats } from './recording/find-repeats.js';
 import { gaussianLink } from './recording/gaussian-link.js';
 
 export const keyOptions = {
-  window: z.number().min(10).max(3600).default(480).describe('Seconds of speech clustered at once, at most. Longer recordings are linked from such windows.'),
-  quiet: z.number().min(0).max(0.9).default(0.15).describe('The share of speech frames, lowest in their first feature, that do not vote.'),
+  window: z
+    .number()
+    .min(10)
+    .max(3600)
+    .default(480)
+    .describe('Seconds of speech clustered at once, at most. Longer recordings are linked from such windows.'),
+  quiet: z
+    .number()
+    .min(0)
+    .max(0.9)
+    .default(0.15)
+    .describe('The share of speech frames, lowest in their first feature, that do not vote.'),
   segment: z.number().min(0.2).default(0.7).describe('Seconds in a segment, the unit that keys compare.'),
-  context: z.number().min(0).default(0.44).describe("Seconds on each side of a segment that count towards its key."),
+  context: z.number().min(0).default(0.44).describe('Seconds on each side of a segment that count towards its key.'),
   block: z.number().positive().default(0.1).describe('Seconds in a block, the unit that gets a label.'),
-  fill: z.number().min(0).default(0.32).describe("One speaker's pauses shorter than this many seconds become part of the turn."),
+  fill: z
+    .number()
+    .min(0)
+    .default(0.32)
+    .describe("One speaker's pauses shorter than this many seconds become part of the turn."),
 };
 
 export const keySlots = {

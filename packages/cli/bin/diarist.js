@@ -1,2 +1,4 @@
 #!/usr/bin/env node
-import "../dist/main.js";
+const { runBundle } = require('./run-bundle.js');
+
+runBundle(process.argv[2] === 'score' ? 'score' : 'main');

@@ -1,20 +1,54 @@
 // Bundles the command line with the workspace's packages, so that it starts fast and installs from a git URL.
-import { build } from 'esbuild';
-import { rmSync } from 'node:fs';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { execFileSync } from 'node:child_process';
+import { rmSync, writeFileSync } from 'node:fs';
 import manifest from '../package.json' with { type: 'json' };
 
+const external = Object.keys(manifest.dependencies);
+const common: BuildOptions = { bundle: true, minify: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+
+/** commander loads child_process, and with it Node's network modules, only for a feature that is not used here. */
+const withoutSpawning: Plugin = {
+  name: 'without-spawning',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path: 'unused', namespace: 'empty' } : undefined,
+    );
+    bundler.onLoad({ filter: /^unused$/, namespace: 'empty' }, () => ({ contents: '' }));
+  },
+};
+
+/** Writes the program as the function that bin/run-bundle.js calls, and compiles it by running a typical command. */
+async function bundleProgram(name: string, leftOut: readonly string[], command: readonly string[]) {
+  const { outputFiles } = await build({
+    ...common,
+    entryPoints: ['src/main.ts'],
+    format: 'cjs',
+    external: [...external, ...leftOut],
+    define: { 'import.meta.url': 'bundleUrl' },
+    plugins: [withoutSpawning],
+    write: false,
+  });
+  const code = outputFiles[0].text.replaceAll(/\bimport\(/g, 'importModule(');
+  const url = "const bundleUrl=require('node:url').pathToFileURL(bundlePath).href;";
+  writeFileSync(`dist/${name}.bundle`, `(function(require,importModule,bundlePath){'use strict';${url}${code}})`);
+  execFileSync(process.execPath, ['scripts/cache-code.cjs', name, ...command]);
+}
+
 rmSync('dist', { recursive: true, force: true });
+// Worker threads are started by these names, and are given their pipelines already parsed.
 await build({
-  // Worker threads are started by these names.
-  entryPoints: { main: 'src/main.ts', 'mp3-worker': '../io/dist/mp3-worker.js', 'batch-task': '../pipelines/dist/batch-task.js' },
+  ...common,
+  entryPoints: { 'mp3-worker': '../io/dist/mp3-worker.js', 'batch-task': '../pipelines/dist/batch-task.js' },
   outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  minify: true,
   format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  external: Object.keys(manifest.dependencies),
-  banner: { js: "import{createRequire as __r}from'node:module';const require=__r(import.meta.url);" },
-  logLevel: 'warning',
+  external: [...external, 'yaml'],
 });
+const [audio, labels] = ['sample/conversation.opus', 'sample/conversation.rttm'];
+await bundleProgram('main', [], ['diarize', audio]);
+// Without the other commands it has no stages to define.
+await bundleProgram(
+  'score',
+  ['./diarize/*', './demo/*', './stages.js'],
+  ['score', '-r', labels, '-s', labels, '-c', '0.25', '-1'],
+);

@@ -38,7 +38,9 @@ export function createProgram(): Command {
     .option('--threads <n>', 'threads to use (default: all cores)', count)
     .option('-f, --format <format>', "rttm, json, tsv, audacity, textgrid or vtt (default: by -o's extension, or rttm)")
     .option('-o, --output <file|dir>', 'a file, or a folder for one file each (default: standard output)')
-    .action(async (inputs: string[], flags: DiarizeFlags) => (await import('./diarize/diarize.js')).runDiarize(inputs, flags));
+    .action(async (inputs: string[], flags: DiarizeFlags) =>
+      (await import('./diarize/diarize.js')).runDiarize(inputs, flags),
+    );
 
   program
     .command('score')
@@ -53,12 +55,17 @@ export function createProgram(): Command {
     .addOption(new Option('--only-overlap', 'score only overlapping reference speech').conflicts('skipOverlap'))
     .option('--convention <name>', 'score as md-eval, dscore, pyannote or spyder does')
     .option('--set <option=value>', 'change one option of the protocol; may be repeated', collect)
-    .option('--metrics <list>', 'of der, jer, purity, coverage, speech, overlap, count, clustering, segment and event; or all')
+    .option(
+      '--metrics <list>',
+      'of der, jer, purity, coverage, speech, overlap, count, clustering, segment and event; or all',
+    )
     .option('--groups <table>', 'split misses and false alarms by a table of label and group, or by "label"')
     .option('--interval', 'give 95 % bootstrap confidence intervals')
     .option('--against <paths...>', "test the difference from another system's output")
     .option('--errors', 'list the error regions, in JSON')
-    .addOption(new Option('-f, --format <format>', 'the form of the output').choices(['table', 'json', 'csv', 'markdown']))
+    .addOption(
+      new Option('-f, --format <format>', 'the form of the output').choices(['table', 'json', 'csv', 'markdown']),
+    )
     .addOption(new Option('--json', 'the same as -f json').implies({ format: 'json' }))
     .action(async (flags: ScoreFlags) => (await import('./score/score.js')).runScore(flags));
 
@@ -67,7 +74,9 @@ export function createProgram(): Command {
     .description('list the stages, or show the options and slots of one')
     .argument('[name]', 'a stage, or a kind of stage')
     .option('--markdown', 'show them in full, as Markdown')
-    .action(async (name: string | undefined, flags: { markdown?: boolean }) => (await import('./stages.js')).runStages(name, flags));
+    .action(async (name: string | undefined, flags: { markdown?: boolean }) =>
+      (await import('./stages.js')).runStages(name, flags),
+    );
 
   program
     .command('demo')

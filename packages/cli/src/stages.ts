@@ -7,9 +7,15 @@ export function runStages(name: string | undefined, { markdown = false }): Promi
   const all = STAGES.map(describeStage);
   const named = all.filter((stage) => stage.name === name);
   const chosen = named.length > 0 ? named : all.filter(({ kind }) => kind === (name ?? kind));
-  if (chosen.length === 0) throw new ConfigError(`There is no stage or kind "${name ?? ''}". The stages are: ${all.map((stage) => stage.name).join(', ')}.`);
+  if (chosen.length === 0)
+    throw new ConfigError(
+      `There is no stage or kind "${name ?? ''}". The stages are: ${all.map((stage) => stage.name).join(', ')}.`,
+    );
   if (name || markdown) return print(chosen.map((stage) => details(stage, markdown)).join('\n'));
-  const list = plainTable([['Stage', 'Kind', 'What it does'], ...all.map((stage) => [stage.name, stage.kind, stage.description])], 3);
+  const list = plainTable(
+    [['Stage', 'Kind', 'What it does'], ...all.map((stage) => [stage.name, stage.kind, stage.description])],
+    3,
+  );
   return print(`${list}\n"diarist stages NAME" shows a stage's options and slots.\n`);
 }
 

@@ -6,7 +6,8 @@ export type Table = readonly (readonly string[])[];
 /** Aligned columns. The first `left` are aligned left, and the others right. */
 export function plainTable(rows: Table, left = 1): string {
   const widths = rows[0].map((_, column) => rows.reduce((width, row) => Math.max(width, row[column].length), 0));
-  const line = (row: readonly string[]) => row.map((cell, i) => (i < left ? cell.padEnd(widths[i]) : cell.padStart(widths[i])));
+  const line = (row: readonly string[]) =>
+    row.map((cell, i) => (i < left ? cell.padEnd(widths[i]) : cell.padStart(widths[i])));
   return printable(rows.map((row) => `${line(row).join('  ').trimEnd()}\n`).join(''));
 }
 
@@ -18,5 +19,7 @@ export function markdownTable([header, ...rows]: Table, left = 1): string {
 }
 
 export function markdownText(text: string): string {
-  return text.replace(/[\\`*[\]|~$]|\b_|_\b/g, '\\$&').replace(/[&<>\n]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return text
+    .replace(/[\\`*[\]|~$]|\b_|_\b/g, '\\$&')
+    .replace(/[&<>\n]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

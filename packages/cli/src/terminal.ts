@@ -1,5 +1,7 @@
 import type { Progress } from '@diarist/core';
+import { fstatSync, writeSync } from 'node:fs';
 
+const STDOUT = 1;
 /** Work that ends sooner than this shows no progress. */
 const QUIET_MILLISECONDS = 500;
 /** Where standard error is a log, progress is a line this often. */
@@ -11,13 +13,23 @@ const CLEAR_LINE = '\r\x1b[K';
 let barIsShown = false;
 
 /** Writes results to standard output, and waits until they are taken. */
-export function print(text: string): Promise<void> {
+export async function print(text: string): Promise<void> {
   clearProgress();
-  return new Promise((resolve, reject) => process.stdout.on('error', reject).write(text, (error) => {
-    if (error) return;
-    process.stdout.off('error', reject);
-    resolve();
-  }));
+  const bytes = Buffer.from(text);
+  let written = 0;
+  try {
+    // Setting up process.stdout takes a sixth as long as scoring a corpus. Only a terminal or a full pipe needs it.
+    if (!fstatSync(STDOUT).isCharacterDevice())
+      while (written < bytes.length) written += writeSync(STDOUT, bytes, written);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
+  }
+  if (written === bytes.length) return;
+  await new Promise((resolve, reject) => {
+    process.stdout.once('error', reject).write(bytes.subarray(written), (error) => {
+      if (!error) resolve(process.stdout.off('error', reject));
+    });
+  });
 }
 
 /** Writes a message to standard error. */

@@ -28,7 +28,7 @@ export function agglomerate({ data, shape: [count] }: Tensor, { linkage, weights
   const merges: Merge[] = [];
   for (let i = 0; i < count; i++) data[i * count + i] = Infinity;
 
-  for (let left = count; left > 1; ) {
+  for (let left = count; left > 1;) {
     if (chain.length === 0) chain.push(active[0]);
     const last = chain[chain.length - 1];
     const before = chain.at(-2);

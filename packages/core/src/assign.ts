@@ -40,7 +40,8 @@ function rowOfEachColumn(weights: NumberArray, rows: number, columns: number, ro
           previous[j] = column;
         }
         // Among ties a free column ends the search, which keeps sparse matrices fast.
-        if (next < 0 || slack[j] < slack[next] || (slack[j] === slack[next] && owner[j] < 0 && owner[next] >= 0)) next = j;
+        if (next < 0 || slack[j] < slack[next] || (slack[j] === slack[next] && owner[j] < 0 && owner[next] >= 0))
+          next = j;
       }
       const delta = slack[next];
       for (let j = 0; j <= columns; j++) {

@@ -1,3 +1,4 @@
+import { concatenate } from './tensor.js';
 import type { Segment } from './timeline.js';
 import type { Hertz, Seconds } from './units.js';
 
@@ -36,16 +37,5 @@ export function sampleRange(range: Segment | undefined, sampleRate: Hertz): [num
 export async function readSamples(audio: Audio, range?: Segment): Promise<Float32Array> {
   const blocks: Float32Array[] = [];
   for await (const block of audio.blocks(range)) blocks.push(block.slice());
-  return concatenate(blocks);
-}
-
-/** The arrays, end to end. */
-export function concatenate(parts: readonly Float32Array[]): Float32Array {
-  const whole = new Float32Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    whole.set(part, at);
-    at += part.length;
-  }
-  return whole;
+  return concatenate(Float32Array, blocks);
 }

@@ -75,7 +75,7 @@ export function createContext(options: RunOptions = {}): Context {
     async progress(task, fraction) {
       onProgress?.({ task, fraction });
       if (performance.now() - sliceStart > TIME_SLICE) {
-        await nextTurn();
+        await new Promise((resolve) => setTimeout(resolve));
         sliceStart = performance.now();
       }
       signal?.throwIfAborted();
@@ -83,7 +83,11 @@ export function createContext(options: RunOptions = {}): Context {
 
     call<Input extends object, Output>(stage: StageFunction<Input, Output>, input: Input) {
       const { entries, key } = results(stage, input);
-      if (!entries.has(key)) entries.set(key, timed(stage, () => stage(input, context)));
+      if (!entries.has(key))
+        entries.set(
+          key,
+          timed(stage, () => stage(input, context)),
+        );
       return entries.get(key) as Promise<Output>;
     },
 
@@ -94,7 +98,8 @@ export function createContext(options: RunOptions = {}): Context {
       visitors.push(visit);
       if (open) return open.done;
       const done = timed(stage, async () => {
-        await nextTurn();
+        // Others that were started with this one join before the pass begins.
+        await Promise.resolve();
         entries.delete(key);
         for await (const block of await stage(input, context)) for (const visitor of visitors) visitor(block as never);
       });
@@ -103,10 +108,6 @@ export function createContext(options: RunOptions = {}): Context {
     },
   };
   return context;
-}
-
-function nextTurn(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve));
 }
 
 /** A table with one place for each spec and input. A stage without a spec is equal only to itself. */

@@ -27,7 +27,7 @@ export function frameAt({ start, step }: Clock, time: Seconds): number {
 /** Each run of set values in a mask, as its first index and the one after its last. */
 export function runs(mask: Uint8Array): [number, number][] {
   const found: [number, number][] = [];
-  for (let first = mask.indexOf(1); first >= 0; ) {
+  for (let first = mask.indexOf(1); first >= 0;) {
     const zero = mask.indexOf(0, first);
     const end = zero < 0 ? mask.length : zero;
     found.push([first, end]);
@@ -47,4 +47,3 @@ export function timelineToMask(timeline: Timeline, frames: Frames): Uint8Array {
   for (const { start, end } of timeline) mask.fill(1, frameAt(frames, start), frameAt(frames, end));
   return mask;
 }
-

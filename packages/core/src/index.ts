@@ -9,6 +9,7 @@ export * from './frames.js';
 export * from './kernel.js';
 export * from './kinds.js';
 export * from './multiply.js';
+export * from './packed.js';
 export * from './random.js';
 export * from './stage.js';
 export * from './tensor.js';

@@ -21,49 +21,102 @@ export interface MatmulKernel {
 /** Rows are taken this many at a time, so that they stay in the processor's cache. */
 const CHUNK = 128;
 
-const createWorkspace = defineKernel<MatmulKernel>(wasm);
-let scratch: { kernel: MatmulKernel; floats: Float32Array } | undefined;
+const { borrow } = defineKernel<MatmulKernel & { subtract(values: number, others: number, count: number): void }>(wasm);
 
-/** Memory for one synchronous call. It is reused, since most products are too small to pay for their own. */
-function borrow(length: number) {
-  if (!scratch || scratch.floats.length < length) scratch = createWorkspace({ floats: [Float32Array, 2 * length] });
-  const { kernel, floats } = scratch;
-  return { kernel, floats, address: (index: number) => floats.byteOffset + 4 * index };
+/** How to multiply. */
+export interface MultiplyOptions {
+  /** Where to write the product. It may be `a.data`, if `b` is no wider than `a`. */
+  readonly into?: Float32Array;
+  /** Subtracted from each row of `a` first. */
+  readonly centre?: ArrayLike<number>;
 }
 
-/** The matrix product. It may be written over `a`, by giving `a.data` as `into`, if `b` is no wider than `a`. */
-export function multiply(a: Tensor, b: Tensor, into?: Float32Array): Tensor {
+/** The matrix product. */
+export function multiply(a: Tensor, b: Tensor, { into, centre }: MultiplyOptions = {}): Tensor {
   const [rows, depth] = a.shape;
   const columns = b.shape[1];
   const stride = roundUp(columns, 8);
-  const left = depth * stride;
-  const result = left + CHUNK * depth;
-  const { kernel, floats, address } = borrow(result + CHUNK * stride);
+  const size = Math.min(CHUNK, roundUp(rows, 4));
+  const { kernel, left, centres, right, product } = borrow({
+    left: [Float32Array, size * depth],
+    centres: [Float32Array, centre ? size * depth : 0],
+    right: [Float32Array, depth * stride],
+    product: [Float32Array, size * stride],
+  });
   const data = into?.subarray(0, rows * columns) ?? new Float32Array(rows * columns);
-  copyRows(b.data, columns, floats.fill(0, 0, left), stride, depth);
-  for (let first = 0; first < rows; first += CHUNK) {
-    const count = Math.min(CHUNK, rows - first);
-    floats.set(a.data.subarray(first * depth, (first + count) * depth), left);
-    kernel.matmul(address(left), depth, 1, address(0), stride, address(result), stride, count, depth, columns);
-    copyRows(floats.subarray(result), stride, data.subarray(first * columns), columns, count);
+  copyRows(b.data, columns, right, stride, depth);
+  if (centre) tile(centre, centres);
+  for (let first = 0; first < rows; first += size) {
+    const count = Math.min(size, rows - first);
+    left.set(a.data.subarray(first * depth, (first + count) * depth));
+    if (centre) kernel.subtract(left.byteOffset, centres.byteOffset, count * depth);
+    kernel.matmul(
+      left.byteOffset,
+      depth,
+      1,
+      right.byteOffset,
+      stride,
+      product.byteOffset,
+      stride,
+      count,
+      depth,
+      columns,
+    );
+    copyRows(product, stride, data.subarray(first * columns), columns, count);
   }
   return { data, shape: [rows, columns] };
 }
 
-/** The sum over a matrix's rows of each row's outer product with itself, summed in double precision between chunks. */
-export function outerSum({ data, shape: [rows, width] }: Tensor): Float64Array {
+/** The sum of a matrix's rows, each times its weight if there are any. Chunks are added up in double precision. */
+export function sumRows({ data, shape: [rows, width] }: Tensor, weights?: Float32Array): Float64Array {
   const stride = roundUp(width, 8);
-  const chunk = 4 * CHUNK;
-  const result = chunk * width + stride;
-  const { kernel, floats, address } = borrow(result + stride * stride);
-  const sum = new Float64Array(width * width);
-  for (let first = 0; first < rows; first += chunk) {
-    const count = Math.min(chunk, rows - first);
-    floats.set(data.subarray(first * width, (first + count) * width));
-    kernel.matmul(address(0), 1, width, address(0), width, address(result), stride, width, count, width);
-    for (let i = 0; i < width; i++) for (let j = 0; j < width; j++) sum[i * width + j] += floats[result + i * stride + j];
+  const { kernel, factors, chunk, product } = borrow({
+    factors: [Float32Array, CHUNK],
+    chunk: [Float32Array, CHUNK * width],
+    product: [Float32Array, stride],
+  });
+  const sum = new Float64Array(width);
+  factors.fill(1);
+  for (let first = 0; first < rows; first += CHUNK) {
+    const count = Math.min(CHUNK, rows - first);
+    chunk.set(data.subarray(first * width, (first + count) * width));
+    if (weights) factors.set(weights.subarray(first, first + count));
+    kernel.matmul(factors.byteOffset, 0, 1, chunk.byteOffset, width, product.byteOffset, 0, 1, count, width);
+    addInto(sum, 0, product, 0, width);
   }
   return sum;
+}
+
+/** A matrix's mean row, and its `[width, width]` scatter: the sum of each centred row's outer product with itself. */
+export function moments(matrix: Tensor): { mean: Float64Array; scatter: Float64Array } {
+  const [rows, width] = matrix.shape;
+  const mean = sumRows(matrix).map((sum) => sum / (rows || 1));
+  const stride = roundUp(width, 8);
+  const size = Math.min(4 * CHUNK, rows);
+  const { kernel, chunk, centres, product } = borrow({
+    chunk: [Float32Array, size * width],
+    centres: [Float32Array, size * width],
+    product: [Float32Array, stride * stride],
+  });
+  tile(mean, centres);
+  const scatter = new Float64Array(width * width);
+  for (let first = 0; first < rows; first += size) {
+    const count = Math.min(size, rows - first);
+    chunk.set(matrix.data.subarray(first * width, (first + count) * width));
+    kernel.subtract(chunk.byteOffset, centres.byteOffset, count * width);
+    kernel.matmul(chunk.byteOffset, 1, width, chunk.byteOffset, width, product.byteOffset, stride, width, count, width);
+    for (let i = 0; i < width; i++) addInto(scatter, i * width, product, i * stride, width);
+  }
+  return { mean, scatter };
+}
+
+function addInto(sums: Float64Array, to: number, values: Float32Array, from: number, count: number): void {
+  for (let i = 0; i < count; i++) sums[to + i] += values[from + i];
+}
+
+/** Fills an array with copies of a row. */
+export function tile(row: ArrayLike<number>, into: Float32Array): void {
+  for (let at = 0; at < into.length; at += row.length) into.set(row, at);
 }
 
 /** A matrix with its rows as columns. */
@@ -75,8 +128,16 @@ export function transpose({ data, shape: [rows, columns] }: Tensor): Tensor {
 }
 
 /** Copies rows between layouts of different strides, as much of each row as both hold. */
-export function copyRows(from: Float32Array, fromStride: number, to: Float32Array, toStride: number, rows: number): void {
+export function copyRows(
+  from: Float32Array,
+  fromStride: number,
+  to: Float32Array,
+  toStride: number,
+  rows: number,
+): void {
   const width = Math.min(fromStride, toStride);
   if (fromStride === toStride) to.set(from.subarray(0, rows * width));
+  else if (width > 64)
+    for (let i = 0; i < rows; i++) to.set(from.subarray(i * fromStride, i * fromStride + width), i * toStride);
   else for (let i = 0; i < rows; i++) for (let j = 0; j < width; j++) to[i * toStride + j] = from[i * fromStride + j];
 }

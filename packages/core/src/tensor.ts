@@ -1,5 +1,6 @@
 /** The typed arrays that a tensor can hold. */
-export type NumberArray = Float32Array | Float64Array | Int32Array | Uint32Array | Uint16Array | Int16Array | Uint8Array;
+export type NumberArray =
+  Float32Array | Float64Array | Int32Array | Uint32Array | Uint16Array | Int16Array | Uint8Array;
 
 /** A typed array and its shape, with the last axis varying fastest. */
 export interface Tensor<Data extends NumberArray = Float32Array> {
@@ -23,6 +24,20 @@ export function rowRange({ data, shape: [rows, width] }: Tensor, start: number, 
   return { data: data.subarray(start * width, stop * width), shape: [stop - start, width] };
 }
 
+/** Every so many of a matrix's rows, or of some of them, and at most `most` in all. It may be the matrix itself. */
+export function sampleRows(matrix: Tensor, most: number, among?: Int32Array): Tensor {
+  const count = among?.length ?? matrix.shape[0];
+  const stride = Math.ceil(count / most);
+  if (stride <= 1) return among ? takeRows(matrix, among) : matrix;
+  const width = matrix.shape[1];
+  const sample = zeros(Math.ceil(count / stride), width);
+  const [from, to] = [matrix.data, sample.data];
+  for (let i = 0, at = 0; i < count; i += stride) {
+    for (let d = (among ? among[i] : i) * width, end = d + width; d < end; d++) to[at++] = from[d];
+  }
+  return sample;
+}
+
 /** A copy of the given rows of a matrix. */
 export function takeRows(matrix: Tensor, indices: ArrayLike<number>): Tensor {
   const width = matrix.shape[1];
@@ -32,4 +47,18 @@ export function takeRows(matrix: Tensor, indices: ArrayLike<number>): Tensor {
     taken.data.set(matrix.data.subarray(indices[from] * width, (indices[to - 1] + 1) * width), from * width);
   }
   return taken;
+}
+
+/** The arrays end to end, in a new one of the given class. */
+export function concatenate<Data extends NumberArray>(
+  type: new (length: number) => Data,
+  parts: readonly ArrayLike<number>[],
+): Data {
+  const whole = new type(parts.reduce((sum, part) => sum + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
 }

@@ -54,7 +54,8 @@ export function crop<T extends Segment>(segments: readonly T[], region: Timeline
     for (let i = firstEndingAfter(region, segment.start); i < region.length && region[i].start < segment.end; i++) {
       const start = Math.max(segment.start, region[i].start);
       const end = Math.min(segment.end, region[i].end);
-      if (end > start) parts.push(start === segment.start && end === segment.end ? segment : { ...segment, start, end });
+      if (end > start)
+        parts.push(start === segment.start && end === segment.end ? segment : { ...segment, start, end });
     }
   }
   return parts;
@@ -77,7 +78,7 @@ export function totalDuration(segments: readonly Segment[]): Seconds {
 
 function firstEndingAfter(timeline: Timeline, time: Seconds): number {
   let low = 0;
-  for (let high = timeline.length; low < high; ) {
+  for (let high = timeline.length; low < high;) {
     const middle = (low + high) >>> 1;
     if (timeline[middle].end > time) high = middle;
     else low = middle + 1;

@@ -2,11 +2,25 @@ import { sumLanes } from '@diarist/core/assembly/lanes';
 
 /**
  * Weighs the bins of each frame into bands, for `frames` frames rounded up to a multiple of four. `spans` holds each
- * band's first bin and its number of weights, a multiple of four; `weights` holds them all, band after band.
+ * band's first bin and its number of weights, a multiple of four; `weights` holds them all, band after band. Each row
+ * of the output is the bands, and then the lowest `kept` bins as they are.
  */
-export function applyBands(power: usize, bins: i32, frames: i32, spans: usize, weights: usize, bands: i32, out: usize, stride: i32): void {
+export function applyBands(
+  power: usize,
+  bins: i32,
+  frames: i32,
+  spans: usize,
+  weights: usize,
+  bands: i32,
+  kept: i32,
+  out: usize,
+): void {
   const row = bins << 2;
-  const outRow = stride << 2;
+  const outRow = (bands + kept) << 2;
+  for (let frame = 0; frame < frames; frame++) {
+    for (let at = 0; at < kept << 2; at += 16)
+      v128.store(out + frame * outRow + (bands << 2) + at, v128.load(power + frame * row + at));
+  }
   for (let frame = 0; frame < frames; frame += 4) {
     let weight = weights;
     for (let band = 0; band < bands; band++) {
@@ -42,6 +56,9 @@ export function logAbove(values: usize, floors: usize, count: i32): void {
     let series = f32x4.add(f32x4.mul(z, f32x4.splat(2.0 / 7)), f32x4.splat(2.0 / 5));
     series = f32x4.add(f32x4.mul(z, series), f32x4.splat(2.0 / 3));
     series = f32x4.add(f32x4.mul(z, series), f32x4.splat(2));
-    v128.store(values + at, f32x4.add(f32x4.mul(s, series), f32x4.mul(f32x4.convert_i32x4_s(e), f32x4.splat(Mathf.LN2))));
+    v128.store(
+      values + at,
+      f32x4.add(f32x4.mul(s, series), f32x4.mul(f32x4.convert_i32x4_s(e), f32x4.splat(Mathf.LN2))),
+    );
   }
 }

@@ -21,12 +21,14 @@ export function quietest(rows: usize, stride: i32, count: i32, group: i32, out: 
   }
 }
 
-/** Keeps in `out` the greater, or the lesser, of each of its values and the row's. */
-export function extremum(out: usize, row: usize, width: i32, greatest: bool): void {
-  for (let at = 0; at < width << 2; at += 16) {
-    const a = v128.load(out + at);
-    const b = v128.load(row + at);
-    v128.store(out + at, greatest ? f32x4.pmax(a, b) : f32x4.pmin(a, b));
+/** Keeps in `out` the greater, or the lesser, of each of its values and those of the rows. */
+export function extremum(out: usize, rows: usize, count: i32, width: i32, greatest: bool): void {
+  for (let i = 0; i < count; i++) {
+    for (let at = 0; at < width << 2; at += 16, rows += 16) {
+      const a = v128.load(out + at);
+      const b = v128.load(rows);
+      v128.store(out + at, greatest ? f32x4.pmax(a, b) : f32x4.pmin(a, b));
+    }
   }
 }
 
@@ -35,7 +37,8 @@ export function measureLevel(rows: usize, stride: i32, count: i32, gains: usize,
   for (let i = 0; i < count; i++) {
     const row = rows + ((i * stride) << 2);
     let sum = f32x4.splat(0);
-    for (let at = 0; at < width << 2; at += 16) sum = f32x4.add(sum, f32x4.mul(v128.load(row + at), v128.load(gains + at)));
+    for (let at = 0; at < width << 2; at += 16)
+      sum = f32x4.add(sum, f32x4.mul(v128.load(row + at), v128.load(gains + at)));
     store<f32>(out + (i << 2), inline.always(sumLanes(sum)));
   }
 }

@@ -1,5 +1,6 @@
 // Four frames are transformed at once, one in each lane, so every butterfly is plain vector arithmetic.
 // A complex value is 32 bytes: four real parts, then four imaginary parts.
+import { sumLanes } from '@diarist/core/assembly/lanes';
 
 /**
  * Writes the power spectra of `frames` frames, rounded up to a multiple of four, as rows of `size / 2 + 1` floats.
@@ -20,8 +21,9 @@ export function powerSpectra(
 ): void {
   const half = size >> 1;
   for (let frame = 0; frame < frames; frame += 4) {
-    gather(samples + ((frame * hop) << 2), hop << 2, length, work);
-    applyWindow(work, window, length, size, removeDc);
+    const first = samples + ((frame * hop) << 2);
+    gather(first, hop << 2, removeDc ? means(first, hop << 2, length, work) : f32x4.splat(0), window, length, work);
+    if (length < size) memory.fill(work + (length << 4), 0, (size - length) << 4);
     // The real samples are read as half as many complex ones. Stockham's passes alternate between two buffers.
     let from = work;
     let to = work + (size << 4);
@@ -37,12 +39,8 @@ export function powerSpectra(
   }
 }
 
-/** Transposes four vectors. */
-function turn(from: usize, fromStep: i32, to: usize, toStep: i32): void {
-  const a = v128.load(from);
-  const b = v128.load(from + fromStep);
-  const c = v128.load(from + 2 * fromStep);
-  const d = v128.load(from + 3 * fromStep);
+/** Stores four vectors transposed. */
+function turn(a: v128, b: v128, c: v128, d: v128, to: usize, toStep: i32): void {
   const lowAB = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
   const lowCD = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
   const highAB = v128.shuffle<f32>(a, b, 2, 6, 3, 7);
@@ -53,27 +51,37 @@ function turn(from: usize, fromStep: i32, to: usize, toStep: i32): void {
   v128.store(to + 3 * toStep, v128.shuffle<f64>(highAB, highCD, 1, 3));
 }
 
-function gather(samples: usize, hopBytes: i32, length: i32, work: usize): void {
-  for (let i = 0; i < length; i += 4) inline.always(turn(samples + (i << 2), hopBytes, work + (i << 4), 16));
+/** The means of four frames, one in each lane. Summing differences from one sample makes a constant's mean exact. */
+function means(samples: usize, hop: i32, length: i32, work: usize): v128 {
+  for (let lane = 0; lane < 4; lane++) store<f32>(work + (lane << 2), load<f32>(samples + lane * hop));
+  const base = v128.load(work);
+  const a = v128.load32_splat(work), b = v128.load32_splat(work, 4), c = v128.load32_splat(work, 8), d = v128.load32_splat(work, 12); // prettier-ignore
+  let sumA = f32x4.splat(0);
+  let sumB = sumA, sumC = sumA, sumD = sumA; // prettier-ignore
+  for (let at = samples, end = samples + (length << 2); at < end; at += 16) {
+    sumA = f32x4.add(sumA, f32x4.sub(v128.load(at), a));
+    sumB = f32x4.add(sumB, f32x4.sub(v128.load(at + hop), b));
+    sumC = f32x4.add(sumC, f32x4.sub(v128.load(at + 2 * hop), c));
+    sumD = f32x4.add(sumD, f32x4.sub(v128.load(at + 3 * hop), d));
+  }
+  const sums = f32x4(sumLanes(sumA), sumLanes(sumB), sumLanes(sumC), sumLanes(sumD));
+  return f32x4.add(base, f32x4.div(sums, f32x4.splat(f32(length))));
 }
 
-function applyWindow(work: usize, window: usize, length: i32, size: i32, removeDc: bool): void {
-  let mean = f32x4.splat(0);
-  if (removeDc) {
-    // Summing differences from one sample makes a constant signal exactly zero.
-    const base = v128.load(work);
-    for (let at = work, end = work + (length << 4); at < end; at += 64) {
-      const first = f32x4.add(f32x4.sub(v128.load(at), base), f32x4.sub(v128.load(at, 16), base));
-      const second = f32x4.add(f32x4.sub(v128.load(at, 32), base), f32x4.sub(v128.load(at, 48), base));
-      mean = f32x4.add(mean, f32x4.add(first, second));
-    }
-    mean = f32x4.add(base, f32x4.div(mean, f32x4.splat(f32(length))));
+/** Puts four frames, less their means and under the window, into the lanes. `hop` is in bytes. */
+function gather(samples: usize, hop: i32, mean: v128, window: usize, length: i32, work: usize): void {
+  const meanA = v128.shuffle<f32>(mean, mean, 0, 0, 0, 0);
+  const meanB = v128.shuffle<f32>(mean, mean, 1, 1, 1, 1);
+  const meanC = v128.shuffle<f32>(mean, mean, 2, 2, 2, 2);
+  const meanD = v128.shuffle<f32>(mean, mean, 3, 3, 3, 3);
+  for (const end = samples + (length << 2); samples < end; samples += 16, window += 16, work += 64) {
+    const w = v128.load(window);
+    const a = f32x4.mul(f32x4.sub(v128.load(samples), meanA), w);
+    const b = f32x4.mul(f32x4.sub(v128.load(samples + hop), meanB), w);
+    const c = f32x4.mul(f32x4.sub(v128.load(samples + 2 * hop), meanC), w);
+    const d = f32x4.mul(f32x4.sub(v128.load(samples + 3 * hop), meanD), w);
+    inline.always(turn(a, b, c, d, work, 16));
   }
-  for (let i = 0; i < length; i++) {
-    const at = work + (i << 4);
-    v128.store(at, f32x4.mul(f32x4.sub(v128.load(at), mean), v128.load32_splat(window + (i << 2))));
-  }
-  if (length < size) memory.fill(work + (length << 4), 0, (size - length) << 4);
 }
 
 function storeTurned(to: usize, re: v128, im: v128, turn: usize): void {
@@ -105,8 +113,12 @@ function radix4(from: usize, to: usize, n: i32, stride: i32, turns: usize): void
       v128.store(y, f32x4.add(sumRe, oddSumRe));
       v128.store(y, f32x4.add(sumIm, oddSumIm), 16);
       inline.always(storeTurned(y + step, f32x4.add(difRe, oddDifIm), f32x4.sub(difIm, oddDifRe), turns + angle));
-      inline.always(storeTurned(y + 2 * step, f32x4.sub(sumRe, oddSumRe), f32x4.sub(sumIm, oddSumIm), turns + 2 * angle));
-      inline.always(storeTurned(y + 3 * step, f32x4.sub(difRe, oddDifIm), f32x4.add(difIm, oddDifRe), turns + 3 * angle));
+      inline.always(
+        storeTurned(y + 2 * step, f32x4.sub(sumRe, oddSumRe), f32x4.sub(sumIm, oddSumIm), turns + 2 * angle),
+      );
+      inline.always(
+        storeTurned(y + 3 * step, f32x4.sub(difRe, oddDifIm), f32x4.add(difIm, oddDifRe), turns + 3 * angle),
+      );
     }
   }
 }
@@ -143,7 +155,11 @@ function untangle(from: usize, to: usize, half: i32, turns: usize): void {
 
 function scatter(from: usize, half: i32, power: usize): void {
   const rowBytes = (half + 1) << 2;
-  for (let k = 0; k < half; k += 4) inline.always(turn(from + (k << 4), 16, power + (k << 2), rowBytes));
+  for (let k = 0, at = from; k < half; k += 4, at += 64) {
+    inline.always(
+      turn(v128.load(at), v128.load(at, 16), v128.load(at, 32), v128.load(at, 48), power + (k << 2), rowBytes),
+    );
+  }
   for (let lane = 0; lane < 4; lane++) {
     store<f32>(power + lane * rowBytes + (half << 2), load<f32>(from + (half << 4) + (lane << 2)));
   }

@@ -29,6 +29,11 @@ export class FrameCollector {
 
   get frames(): Frames {
     const { length, width, clock } = this;
-    return { data: this.data.subarray(0, length), shape: [length / width, width], start: clock.start, step: clock.step };
+    return {
+      data: this.data.subarray(0, length),
+      shape: [length / width, width],
+      start: clock.start,
+      step: clock.step,
+    };
   }
 }

@@ -6,6 +6,6 @@ export { normalizeId, recordingId } from './files/recording-id.js';
 export { fileIdentity, writeWhole } from './files/write-file.js';
 export { readText } from './files/read-text.js';
 export { formatLabels, LABEL_FORMATS, type LabelFormat } from './labels/formats.js';
-export { findLabelFiles, parseLabels, readLabels, readList } from './labels/read-labels.js';
+export { findLabelFiles, parseLabels, readLabels, readList, readPackedLabels } from './labels/read-labels.js';
 export { formatRttm, parseRttm } from './labels/rttm.js';
 export { findUemFiles, formatUem, parseUem, readUem } from './labels/uem.js';

@@ -72,10 +72,39 @@ const NUMBERS = { collar: 0, frame: 0, segment: 1, tolerance: 0.2, offsetShare: 
 /** Where each scorer departs from the defaults. */
 const CONVENTIONS: Readonly<Record<Convention, Partial<Protocol>>> = {
   diarist: {},
-  'md-eval': { extent: 'reference', ownOverlap: 'once', emptyTurns: 'collar', unlisted: 'score', recordings: 'reference', falseAlarms: 'with-turns', channels: 'match', marks: 'honour' },
-  dscore: { extent: 'both', cutTurns: 'collar', recordings: 'uem', falseAlarms: 'with-turns', time: 'milliseconds', frame: 0.01 },
-  pyannote: { extent: 'both', mapping: 'after', ownOverlap: 'twice', unlisted: 'score', recordings: 'reference', jer: 'der' },
-  spyder: { extent: 'both', touching: 'merge', recordings: 'reference', falseAlarms: 'with-scored-turns', time: 'floats' },
+  'md-eval': {
+    extent: 'reference',
+    ownOverlap: 'once',
+    emptyTurns: 'collar',
+    unlisted: 'score',
+    recordings: 'reference',
+    falseAlarms: 'with-turns',
+    channels: 'match',
+    marks: 'honour',
+  },
+  dscore: {
+    extent: 'both',
+    cutTurns: 'collar',
+    recordings: 'uem',
+    falseAlarms: 'with-turns',
+    time: 'milliseconds',
+    frame: 0.01,
+  },
+  pyannote: {
+    extent: 'both',
+    mapping: 'after',
+    ownOverlap: 'twice',
+    unlisted: 'score',
+    recordings: 'reference',
+    jer: 'der',
+  },
+  spyder: {
+    extent: 'both',
+    touching: 'merge',
+    recordings: 'reference',
+    falseAlarms: 'with-scored-turns',
+    time: 'floats',
+  },
 };
 
 /** A whole protocol: the given choices, then the convention's, then the defaults. */
@@ -83,11 +112,14 @@ export function resolveProtocol(choices: Partial<Protocol> = {}): Protocol {
   const defaults = { ...Object.fromEntries(Object.entries(CHOICES).map(([key, [first]]) => [key, first])), ...NUMBERS };
   const given = Object.entries<unknown>(choices).filter(([, value]) => value !== undefined);
   for (const [key, value] of given) {
-    if (!Object.hasOwn(defaults, key)) throw new ConfigError(`A protocol has no option "${key}". It has: ${Object.keys(defaults).join(', ')}.`);
+    if (!Object.hasOwn(defaults, key))
+      throw new ConfigError(`A protocol has no option "${key}". It has: ${Object.keys(defaults).join(', ')}.`);
     const allowed = (CHOICES as Record<string, readonly unknown[] | undefined>)[key];
     const least = key === 'segment' ? 1e-6 : 0;
     if (allowed ? allowed.includes(value) : typeof value === 'number' && value >= least && value < Infinity) continue;
-    throw new ConfigError(`${key} cannot be ${JSON.stringify(value)}. It takes: ${allowed?.join(', ') ?? `a number from ${least} up`}.`);
+    throw new ConfigError(
+      `${key} cannot be ${JSON.stringify(value)}. It takes: ${allowed?.join(', ') ?? `a number from ${least} up`}.`,
+    );
   }
   return { ...defaults, ...CONVENTIONS[choices.convention ?? 'diarist'], ...Object.fromEntries(given) } as Protocol;
 }

@@ -1,4 +1,4 @@
-import { ConfigError, InputError, type Annotation, type Region } from '@diarist/core';
+import { ConfigError, InputError, pack, type Annotation, type PackedAnnotation, type Region } from '@diarist/core';
 import { addUp, type Values } from './metric.js';
 import { METRICS, type MetricName } from './metrics.js';
 import { matchRecordings, type Note } from './prepare/match-recordings.js';
@@ -6,7 +6,17 @@ import { toPair, type Pair } from './prepare/pair.js';
 import { resolveProtocol, type Protocol } from './protocol.js';
 import { labelErrors, poolGroups, type Grouping, type GroupScore } from './sounds/group-errors.js';
 import { errorRegions, type ErrorRegion } from './speakers/der.js';
-import { bootstrap, pairedTest, resampling, type Interval, type PairedTest, type ResampleOptions } from './statistics/resample.js';
+import {
+  bootstrap,
+  pairedTest,
+  resampling,
+  type Interval,
+  type PairedTest,
+  type ResampleOptions,
+} from './statistics/resample.js';
+
+/** One annotation or many, plain or packed. */
+export type Labels = Annotation | PackedAnnotation | readonly (Annotation | PackedAnnotation)[];
 
 /** What to score, and how. */
 export interface ScoreOptions extends Partial<Protocol> {
@@ -21,7 +31,7 @@ export interface ScoreOptions extends Partial<Protocol> {
   /** Give confidence intervals. */
   readonly intervals?: boolean;
   /** Another system's output, to test the hypothesis against. */
-  readonly baseline?: Annotation | readonly Annotation[];
+  readonly baseline?: Labels;
   readonly resampling?: ResampleOptions;
 }
 
@@ -45,13 +55,15 @@ export interface Report {
   readonly comparison?: Readonly<Record<string, PairedTest>>;
 }
 
-/** Scores a hypothesis against a reference. Each is one annotation or many, and they are matched by id. */
-export function score(reference: Annotation | readonly Annotation[], hypothesis: Annotation | readonly Annotation[], options: ScoreOptions = {}): Report {
+/** Scores a hypothesis against a reference. Their recordings are matched by id. */
+export function score(reference: Labels, hypothesis: Labels, options: ScoreOptions = {}): Report {
   const { uem, metrics = ['der'], errors, groups, intervals, baseline, resampling: draws, ...choices } = options;
   const protocol = resolveProtocol(choices);
   const unknown = metrics.find((name) => !Object.hasOwn(METRICS, name));
-  if (unknown !== undefined) throw new ConfigError(`There is no metric "${unknown as string}". There are: ${Object.keys(METRICS).join(', ')}.`);
-  const match = (system: typeof hypothesis) => matchRecordings([reference].flat(), [system].flat(), uem, protocol);
+  if (unknown !== undefined)
+    throw new ConfigError(`There is no metric "${unknown as string}". There are: ${Object.keys(METRICS).join(', ')}.`);
+  const references = [reference].flat().map(pack);
+  const match = (system: Labels) => matchRecordings(references, [system].flat().map(pack), uem, protocol);
 
   const { matched, notes } = match(hypothesis);
   if (matched.length === 0) throw new InputError('No recording is left to score: the UEM lists none of them.');
@@ -61,29 +73,54 @@ export function score(reference: Annotation | readonly Annotation[], hypothesis:
     const pair = toPair(recording.reference, recording.hypothesis, recording.uem, protocol);
     const { own, pooled } = measure(pair, metrics);
     if (pooled.some((components, i) => components !== own[i])) lost.push(id);
-    const details = { ...(metrics.includes('der') && { mapping: namedMapping(pair) }), ...(errors && { errors: errorRegions(pair) }) };
-    return { id, pooled, file: { id, ...summarize(metrics, own), ...details } as FileScore, byLabel: groups ? labelErrors(pair, id, groups) : [] };
+    const details = {
+      ...(metrics.includes('der') && { mapping: namedMapping(pair) }),
+      ...(errors && { errors: errorRegions(pair) }),
+    };
+    return {
+      id,
+      pooled,
+      file: { id, ...summarize(metrics, own), ...details } as FileScore,
+      byLabel: groups ? labelErrors(pair, id, groups) : [],
+    };
   });
-  if (lost.length > 0) notes.push({ message: 'No reference speech, so this convention leaves their false alarms out of the total DER', ids: lost });
+  if (lost.length > 0)
+    notes.push({
+      message: 'No reference speech, so this convention leaves their false alarms out of the total DER',
+      ids: lost,
+    });
 
   const columns = (rows: readonly (readonly Values[])[]) => metrics.map((_, i) => rows.map((row) => row[i]));
   const components = columns(measured.map(({ pooled }) => pooled));
-  const compare = (other: typeof hypothesis) => {
+  const compare = (other: Labels) => {
     const theirs = match(other);
     notes.push(...theirs.notes.map(({ message, ids }) => ({ message: `Baseline: ${message}`, ids })));
     // A recording that only one system has is, for the other, silence scored against silence.
     const all = [...new Map([...matched, ...theirs.matched].map((recording) => [recording.id, recording])).values()];
     const [mine, others] = [matched, theirs.matched].map((recordings) => {
       const outputs = new Map(recordings.map(({ id, hypothesis }) => [id, hypothesis]));
-      return columns(all.map(({ id, reference, uem }) => measure(toPair(reference, outputs.get(id) ?? { id, segments: [] }, uem, protocol), metrics).pooled));
+      return columns(
+        all.map(
+          ({ id, reference, uem }) =>
+            measure(toPair(reference, outputs.get(id) ?? pack({ id, segments: [] }), uem, protocol), metrics).pooled,
+        ),
+      );
     });
     return merge(metrics.map((name, i) => pairedTest(METRICS[name], mine[i], others[i], draws)));
   };
-  if ((intervals || baseline) && matched.length < 2) throw new InputError('Intervals and tests are drawn over recordings, so they need at least two.');
+  if ((intervals || baseline) && matched.length < 2)
+    throw new InputError('Intervals and tests are drawn over recordings, so they need at least two.');
 
   return {
-    protocol: { ...protocol, uem: uem !== undefined, ...((intervals || baseline) && { resampling: resampling(draws) }) },
-    total: summarize(metrics, components.map((column) => addUp(column))),
+    protocol: {
+      ...protocol,
+      uem: uem !== undefined,
+      ...((intervals || baseline) && { resampling: resampling(draws) }),
+    },
+    total: summarize(
+      metrics,
+      components.map((column) => addUp(column)),
+    ),
     files: measured.map(({ file }) => file),
     notes,
     ...(groups && { groups: poolGroups(measured.flatMap(({ byLabel }) => byLabel)) }),
@@ -96,9 +133,19 @@ export function score(reference: Annotation | readonly Annotation[], hypothesis:
 function measure(pair: Pair, metrics: readonly MetricName[]) {
   const own = metrics.map((name) => METRICS[name].measure(pair));
   const { falseAlarms, cutTurns } = pair.protocol;
-  const turns = falseAlarms === 'with-scored-turns' ? pair.scored.reference.turns : cutTurns === 'collar' ? pair.evaluated.reference.turns : pair.annotations.reference.segments;
+  const turns =
+    falseAlarms === 'with-scored-turns'
+      ? pair.scored.reference.rows
+      : cutTurns === 'collar'
+        ? pair.evaluated.reference.rows
+        : pair.annotations.reference.packed.rows;
   const loses = falseAlarms !== 'always' && turns.length === 0;
-  return { own, pooled: own.map((components, i) => (loses && metrics[i] === 'der' && components.falseAlarm > 0 ? { ...components, falseAlarm: 0 } : components)) };
+  return {
+    own,
+    pooled: own.map((components, i) =>
+      loses && metrics[i] === 'der' && components.falseAlarm > 0 ? { ...components, falseAlarm: 0 } : components,
+    ),
+  };
 }
 
 function summarize(metrics: readonly MetricName[], components: readonly Values[]): Values {
@@ -110,5 +157,9 @@ function merge<T>(records: readonly Readonly<Record<string, T>>[]): Record<strin
 }
 
 function namedMapping({ mapping, scored: { reference, hypothesis } }: Pair): Record<string, string> {
-  return Object.fromEntries([...mapping.partners].flatMap((partner, label) => (partner < 0 ? [] : [[hypothesis.labels[partner], reference.labels[label]]])));
+  return Object.fromEntries(
+    [...mapping.partners].flatMap((partner, label) =>
+      partner < 0 ? [] : [[hypothesis.labels[partner], reference.labels[label]]],
+    ),
+  );
 }

@@ -19,7 +19,11 @@ export default async function runTask({ input, options }: BatchTask): Promise<Ou
   const { id } = options;
   const warnings: string[] = [];
   try {
-    return { id, warnings, annotation: await diarize(input, { ...options, onWarning: (message) => warnings.push(message) }) };
+    return {
+      id,
+      warnings,
+      annotation: await diarize(input, { ...options, onWarning: (message) => warnings.push(message) }),
+    };
   } catch (error) {
     options.signal?.throwIfAborted();
     const name = typeof input === 'string' ? input : id;

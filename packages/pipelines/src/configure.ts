@@ -1,4 +1,15 @@
-import { ConfigError, messageOf, specOf, type Annotation, type AnyStageFactory, type Context, type Recording, type Spec, type Stage, type StageFunction } from '@diarist/core';
+import {
+  ConfigError,
+  messageOf,
+  specOf,
+  type Annotation,
+  type AnyStageFactory,
+  type Context,
+  type Recording,
+  type Spec,
+  type Stage,
+  type StageFunction,
+} from '@diarist/core';
 import { createRequire } from 'node:module';
 import { isAbsolute, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -18,7 +29,11 @@ const DEEPEST = 16;
  * is a stage factory or a function; those are looked for from the `base` folder. Everything is checked here.
  */
 export async function configure(config: StageConfig, base = '.'): Promise<Pipeline> {
-  return (await build(config, { kind: 'pipeline', path: 'pipeline', fallback: { use: STAGES[0].definition.name } }, base)) as Pipeline;
+  return (await build(
+    config,
+    { kind: 'pipeline', path: 'pipeline', fallback: { use: STAGES[0].definition.name } },
+    base,
+  )) as Pipeline;
 }
 
 interface Place {
@@ -29,20 +44,29 @@ interface Place {
 
 async function build(config: unknown, { kind, path, fallback }: Place, base: string): Promise<Stage<never, unknown>> {
   const choices = STAGES.map(({ definition }) => definition).filter((stage) => stage.kind.name === kind);
-  const refuse = (fault: string) => new ConfigError(`${path}: ${fault}. The stages of kind "${kind}" are: ${choices.map(({ name }) => name).join(', ')}.`);
+  const refuse = (fault: string) =>
+    new ConfigError(
+      `${path}: ${fault}. The stages of kind "${kind}" are: ${choices.map(({ name }) => name).join(', ')}.`,
+    );
   const given = typeof config === 'string' ? { use: config } : config;
-  if (typeof given !== 'object' || !given || Array.isArray(given)) throw refuse(`${JSON.stringify(config)} is neither a name nor a set of options`);
+  if (typeof given !== 'object' || !given || Array.isArray(given))
+    throw refuse(`${JSON.stringify(config)} is neither a name nor a set of options`);
   if (path.split('.').length > DEEPEST) throw new ConfigError(`Stages are nested more than ${DEEPEST} deep.`);
   const { use, ...settings } = { ...(!('use' in given) && fallback), ...given } as Record<string, unknown>;
   if (typeof use !== 'string') throw refuse('"use" must name a stage');
 
   const builtIn = STAGES.find(({ definition }) => definition.name === use);
   const module = builtIn ? undefined : locate(use, base);
-  const factory: AnyStageFactory | StageFunction<never, unknown> | undefined = builtIn ?? (module === undefined ? undefined : await load(module));
+  const factory: AnyStageFactory | StageFunction<never, unknown> | undefined =
+    builtIn ?? (module === undefined ? undefined : await load(module));
   if (!factory) throw refuse(`there is no stage, module or package "${use}"`);
   if (!isFactory(factory)) {
-    if (Object.keys(settings).length > 0) throw new ConfigError(`${path}: ${use} exports a plain function, which takes no options.`);
-    return Object.assign((input: never, context: Context) => factory(input, context), { kind, spec: { use: module ?? use } });
+    if (Object.keys(settings).length > 0)
+      throw new ConfigError(`${path}: ${use} exports a plain function, which takes no options.`);
+    return Object.assign((input: never, context: Context) => factory(input, context), {
+      kind,
+      spec: { use: module ?? use },
+    });
   }
 
   const { definition } = factory;
@@ -64,7 +88,9 @@ function isFactory(exported: object): exported is AnyStageFactory {
 
 function locate(name: string, base: string): string | undefined {
   try {
-    return createRequire(resolve(base, 'configuration')).resolve(name.startsWith('.') || isAbsolute(name) ? resolve(base, name) : name);
+    return createRequire(resolve(base, 'configuration')).resolve(
+      name.startsWith('.') || isAbsolute(name) ? resolve(base, name) : name,
+    );
   } catch {
     return undefined;
   }
@@ -77,6 +103,7 @@ async function load(path: string): Promise<AnyStageFactory | StageFunction<never
   } catch (error) {
     throw new ConfigError(`${path} could not be loaded: ${messageOf(error)}`);
   }
-  if (typeof exported !== 'function') throw new ConfigError(`${path} must have a stage factory or a function as its default export.`);
+  if (typeof exported !== 'function')
+    throw new ConfigError(`${path} must have a stage factory or a function as its default export.`);
   return exported as AnyStageFactory | StageFunction<never, unknown>;
 }

@@ -1,6 +1,7 @@
 import { specOf } from '@diarist/core';
 import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import runTask, { type BatchTask, type Outcome } from './batch-task.js';
 import { findRecordings, type BatchItem } from './find-recordings.js';
 import { checkOptions, type DiarizeOptions } from './options.js';
@@ -15,21 +16,31 @@ const BYTES_PER_THREAD = 1e6;
  * Diarizes files and folders, on all cores unless `threads` says otherwise, and yields their outcomes in order.
  * A recording that fails does not stop the others.
  */
-export async function* diarizeAll(inputs: readonly string[] | readonly BatchItem[], options: BatchOptions = {}): AsyncGenerator<Outcome> {
+export async function* diarizeAll(
+  inputs: readonly string[] | readonly BatchItem[],
+  options: BatchOptions = {},
+): AsyncGenerator<Outcome> {
   const pipeline = await checkOptions(options);
   const items = inputs.every((input) => typeof input === 'string') ? findRecordings(inputs) : inputs;
   const { signal, onProgress, onTiming, threads = availableParallelism(), ...plain } = options;
   const spec = specOf(pipeline);
   const portable = spec && !onTiming && items.every(({ input }) => typeof input === 'string');
-  const bytes = items.reduce((sum, { input }) => sum + (typeof input === 'string' && existsSync(input) ? statSync(input).size : 0), 0);
+  const bytes = items.reduce(
+    (sum, { input }) => sum + (typeof input === 'string' && existsSync(input) ? statSync(input).size : 0),
+    0,
+  );
   const lanes = portable ? Math.max(1, Math.min(threads, items.length, Math.ceil(bytes / BYTES_PER_THREAD))) : 1;
 
   const stop = new AbortController();
   const stopped = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
   let done = 0;
   const report = () => onProgress?.({ task: `${done} of ${items.length} recordings`, fraction: done / items.length });
-  const task = ({ input, ...own }: BatchItem, more: DiarizeOptions): BatchTask => ({ input, options: { ...plain, threads: Math.floor(threads / lanes), ...more, ...own } });
-  const here = (item: BatchItem) => runTask(task(item, { pipeline, signal: stopped, onTiming, onProgress: items.length > 1 ? report : onProgress }));
+  const task = ({ input, ...own }: BatchItem, more: DiarizeOptions): BatchTask => ({
+    input,
+    options: { ...plain, threads: Math.floor(threads / lanes), ...more, ...own },
+  });
+  const here = (item: BatchItem) =>
+    runTask(task(item, { pipeline, signal: stopped, onTiming, onProgress: items.length > 1 ? report : onProgress }));
   const pool = lanes > 1 ? await startPool(lanes - 1) : undefined;
   const elsewhere = async (item: BatchItem) => pool?.run(task(item, { pipeline: spec })) ?? here(item);
 
@@ -43,10 +54,17 @@ export async function* diarizeAll(inputs: readonly string[] | readonly BatchItem
       await run(items[index]).then(slots[index].resolve, slots[index].reject);
       done++;
       report();
+      // Short recordings never pause by themselves, and signals and workers need this thread too.
+      await setImmediate();
     }
   };
-  const running = [drain(here), ...Array.from({ length: 2 * (lanes - 1) }, (_, i) => drain(elsewhere, i < lanes - 1 ? 0 : 2 * lanes))];
-  stopped.addEventListener('abort', () => { for (const slot of slots) slot.reject(stopped.reason); });
+  const running = [
+    drain(here),
+    ...Array.from({ length: 2 * (lanes - 1) }, (_, i) => drain(elsewhere, i < lanes - 1 ? 0 : 2 * lanes)),
+  ];
+  stopped.addEventListener('abort', () => {
+    for (const slot of slots) slot.reject(stopped.reason);
+  });
   try {
     stopped.throwIfAborted();
     for (const slot of slots) yield await slot.promise;
@@ -61,7 +79,13 @@ async function startPool(workers: number) {
   const { Piscina } = await import('piscina');
   // The path holds from the sources, from `dist` and from the command line's bundle.
   const filename = new URL('../dist/batch-task.js', import.meta.url).href;
-  return new Piscina<BatchTask, Outcome>({ filename, minThreads: workers, maxThreads: workers, concurrentTasksPerWorker: 2, execArgv: [] });
+  return new Piscina<BatchTask, Outcome>({
+    filename,
+    minThreads: workers,
+    maxThreads: workers,
+    concurrentTasksPerWorker: 2,
+    execArgv: [],
+  });
 }
 
 function deferred<T>() {

@@ -15,21 +15,37 @@ export async function diarize(input: AudioInput, options: DiarizeOptions = {}): 
   const context = createContext({ ...options, threads });
 
   const result = await withAudio(input, { ...options, threads }, async (audio) =>
-    context.call(pipeline, { audio, speakers, speech: speech && toTimeline(speech), region: region && toTimeline(region) }),
+    context.call(pipeline, {
+      audio,
+      speakers,
+      speech: speech && toTimeline(speech),
+      region: region && toTimeline(region),
+    }),
   );
   const found = new Set(result.segments.map(({ label }) => label)).size;
   if (found < speakers.min && (options.speakers ?? options.minSpeakers)) {
-    const reason = found === 0 ? 'there is no speech' : `${totalDuration(result.segments).toFixed(1)} s of speech is too little to tell more apart`;
+    const reason =
+      found === 0
+        ? 'there is no speech'
+        : `${totalDuration(result.segments).toFixed(1)} s of speech is too little to tell more apart`;
     context.warn(`Found ${found} of the ${speakers.min} speakers asked for: ${reason}.`);
   }
   return { ...result, id: options.id ?? result.id };
 }
 
-async function withAudio<T>(input: AudioInput, { id, channel, threads, signal }: DiarizeOptions, use: (audio: Audio) => Promise<T>): Promise<T> {
+async function withAudio<T>(
+  input: AudioInput,
+  { id, channel, threads, signal }: DiarizeOptions,
+  use: (audio: Audio) => Promise<T>,
+): Promise<T> {
   if (typeof input !== 'string' && 'blocks' in input) return use(resampleAudio(input));
   if (typeof input === 'string' && !isPipe(input)) return use(await openAudio(input, { id, channel, threads }));
   const [stream, name] = typeof input === 'string' ? [createReadStream(input), input] : [input, id ?? 'stream'];
-  return withSpooled(stream, async (path) => use(await openAudio(path, { id: id ?? recordingId(name), name, channel, threads })), signal);
+  return withSpooled(
+    stream,
+    async (path) => use(await openAudio(path, { id: id ?? recordingId(name), name, channel, threads })),
+    signal,
+  );
 }
 
 /** A named pipe, or a shell's `<(command)`, can be read only once. */

@@ -1,4 +1,17 @@
-export { binaryKeys, farthestMeans, findRepeats, gaussianLink, graphDistance, neighbourGraph, rootCounts, stopDistance, topGaussians, viterbi, wardStart, whiten } from '@diarist/binary-key';
+export {
+  binaryKeys,
+  farthestMeans,
+  findRepeats,
+  gaussianLink,
+  graphDistance,
+  neighbourGraph,
+  rootCounts,
+  stopDistance,
+  topGaussians,
+  viterbi,
+  wardStart,
+  whiten,
+} from '@diarist/binary-key';
 export { audioFromSamples } from '@diarist/core';
 export { levelVoicing, logMel, mfcc, spectrum } from '@diarist/features';
 export type { Outcome } from './batch-task.js';

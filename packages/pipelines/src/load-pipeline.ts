@@ -17,14 +17,21 @@ export async function loadPipeline(source = 'binary-key', changes: readonly stri
     if (!path) throw new ConfigError(`"${change}" is not of the form option=value or slot.option=value.`);
     const value = await parseYaml(text, change);
     // A module named in a change is found from here, wherever the file is.
-    config = withValue(config, path.split('.'), typeof value === 'string' && /^\.\.?[\\/]/.test(value) ? resolve(value) : value);
+    config = withValue(
+      config,
+      path.split('.'),
+      typeof value === 'string' && /^\.\.?[\\/]/.test(value) ? resolve(value) : value,
+    );
   }
   return configure(config as Tree, isFile ? dirname(source) : '.');
 }
 
 function withValue(config: unknown, [key, ...rest]: readonly string[], value: unknown): Tree {
   const tree = (typeof config === 'string' ? { use: config } : (config ?? {})) as Tree;
-  return { ...tree, [key]: rest.length > 0 ? withValue(Object.hasOwn(tree, key) ? tree[key] : {}, rest, value) : value };
+  return {
+    ...tree,
+    [key]: rest.length > 0 ? withValue(Object.hasOwn(tree, key) ? tree[key] : {}, rest, value) : value,
+  };
 }
 
 async function parseYaml(text: string, name: string): Promise<unknown> {

@@ -1,4 +1,12 @@
-import { ConfigError, type CountRange, type RunOptions, type Segment, type Annotation, type Recording, type StageFunction } from '@diarist/core';
+import {
+  ConfigError,
+  type CountRange,
+  type RunOptions,
+  type Segment,
+  type Annotation,
+  type Recording,
+  type StageFunction,
+} from '@diarist/core';
 import { configure, type StageConfig } from './configure.js';
 import { loadPipeline } from './load-pipeline.js';
 
@@ -27,19 +35,27 @@ export async function checkOptions(options: DiarizeOptions): Promise<StageFuncti
   const { pipeline, device, threads = 1 } = options;
   countRange(options);
   if (device === 'gpu') throw new ConfigError('No built-in stage runs on a GPU. Use the device "auto" or "cpu".');
-  if (!(Number.isInteger(threads) && threads >= 1)) throw new ConfigError(`The number of threads cannot be ${threads}.`);
-  if (typeof pipeline !== 'function') return typeof pipeline === 'object' ? configure(pipeline) : loadPipeline(pipeline);
+  if (!(Number.isInteger(threads) && threads >= 1))
+    throw new ConfigError(`The number of threads cannot be ${threads}.`);
+  if (typeof pipeline !== 'function')
+    return typeof pipeline === 'object' ? configure(pipeline) : loadPipeline(pipeline);
   if ('definition' in pipeline) throw new ConfigError('The pipeline is a factory of stages. Call it first.');
-  if ('kind' in pipeline && pipeline.kind !== 'pipeline') throw new ConfigError(`A stage of kind "${String(pipeline.kind)}" is not a pipeline.`);
+  if ('kind' in pipeline && pipeline.kind !== 'pipeline')
+    throw new ConfigError(`A stage of kind "${String(pipeline.kind)}" is not a pipeline.`);
   return pipeline;
 }
 
 /** The bounds on the number of speakers. */
 export function countRange({ speakers, minSpeakers, maxSpeakers }: DiarizeOptions): CountRange {
-  const odd = [speakers, minSpeakers, maxSpeakers].find((count) => count !== undefined && !(Number.isInteger(count) && count >= 1 && count <= MOST_SPEAKERS));
-  if (odd !== undefined) throw new ConfigError(`A number of speakers must be a whole number from 1 to ${MOST_SPEAKERS}, not ${odd}.`);
-  if (speakers && (minSpeakers ?? maxSpeakers)) throw new ConfigError('Give an exact number of speakers or bounds on it, not both.');
+  const odd = [speakers, minSpeakers, maxSpeakers].find(
+    (count) => count !== undefined && !(Number.isInteger(count) && count >= 1 && count <= MOST_SPEAKERS),
+  );
+  if (odd !== undefined)
+    throw new ConfigError(`A number of speakers must be a whole number from 1 to ${MOST_SPEAKERS}, not ${odd}.`);
+  if (speakers && (minSpeakers ?? maxSpeakers))
+    throw new ConfigError('Give an exact number of speakers or bounds on it, not both.');
   const range = { min: speakers ?? minSpeakers ?? 1, max: speakers ?? maxSpeakers ?? Infinity };
-  if (range.min > range.max) throw new ConfigError(`At least ${range.min} and at most ${range.max} speakers cannot both hold.`);
+  if (range.min > range.max)
+    throw new ConfigError(`At least ${range.min} and at most ${range.max} speakers cannot both hold.`);
   return range;
 }

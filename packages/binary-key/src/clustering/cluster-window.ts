@@ -20,6 +20,8 @@ export interface WindowSpeakers {
 
 /** A segment with less speech than this behind its key is not compared, if others have more. */
 const LEAST_EVIDENCE: Seconds = 0.2;
+/** Frames enough to tell how quiet the quietest are. */
+const QUANTILE_SAMPLE = 4096;
 
 /** Binary-key diarization of some runs of speech, with a KBM of their own. */
 export async function clusterWindow(
@@ -53,20 +55,20 @@ export async function clusterWindow(
 /** The frames of speech that vote: all but the share whose first feature, the energy in MFCCs, is lowest. */
 function chooseVoters({ data, shape: [, width] }: Frames, speech: Runs, quiet: number) {
   const [offset, last] = [speech[0][0], speech[speech.length - 1][1]];
-  const energies = new Float32Array(speech.reduce((sum, [first, end]) => sum + end - first, 0));
-  let count = 0;
-  for (const [first, end] of speech) for (let t = first; t < end; t++) energies[count++] = data[t * width];
-  const least = energies.sort()[Math.floor(quiet * count)];
+  const voters = new Int32Array(speech.reduce((sum, [first, end]) => sum + end - first, 0));
+  let spoken = 0;
+  for (const [first, end] of speech) for (let t = first; t < end; t++) voters[spoken++] = t;
+  const sample = new Float32Array(Math.min(spoken, QUANTILE_SAMPLE));
+  for (let i = 0; i < sample.length; i++) sample[i] = data[voters[Math.floor((i * spoken) / sample.length)] * width];
+  const least = quiet > 0 ? sample.sort()[Math.floor(quiet * sample.length)] : -Infinity;
 
-  const voters = new Int32Array(count);
   const rows = new Int32Array(last - offset + 1);
-  count = 0;
-  for (const [first, end] of speech) {
-    rows[first - offset] = count;
-    for (let t = first; t < end; t++) {
-      if (data[t * width] >= least) voters[count++] = t;
-      rows[t + 1 - offset] = count;
-    }
+  let count = 0;
+  for (let i = 0; i < spoken; i++) {
+    const t = voters[i];
+    rows[t - offset] = count;
+    if (data[t * width] >= least) voters[count++] = t;
+    rows[t + 1 - offset] = count;
   }
   return { voters: voters.subarray(0, count), rowOf: (frame: number) => rows[frame - offset] };
 }

@@ -39,27 +39,44 @@ export function cutPieces(
     const count = max(1, round((runEnd - runFirst) / max(1, length)));
     for (let i = 1, first = runFirst; i <= count; i++) {
       const end = runFirst + round(((runEnd - runFirst) * i) / count);
-      pieces.push({ first, end, firstRow: rowOf(max(runFirst, first - context)), endRow: rowOf(min(runEnd, end + context)) });
+      pieces.push({
+        first,
+        end,
+        firstRow: rowOf(max(runFirst, first - context)),
+        endRow: rowOf(min(runEnd, end + context)),
+      });
       first = end;
     }
   }
   return pieces;
 }
 
+type Ballot = Pick<Evidence, 'votes' | 'members'>;
+
 /** How often each KBM member was voted for in each piece or, given the pieces' labels, in each of `count` clusters. */
 export function countVotes(
-  { votes, members }: Pick<Evidence, 'votes' | 'members'>,
+  ballot: Ballot,
   pieces: readonly Piece[],
   labels?: Int32Array,
   count = pieces.length,
 ): Tensor {
-  const counts = zeros(count, members);
-  const [tally, { data }, top] = [counts.data, votes, votes.shape[1]];
-  for (let i = 0; i < pieces.length; i++) {
-    const base = (labels ? labels[i] : i) * members;
-    for (let at = pieces[i].firstRow * top, end = pieces[i].endRow * top; at < end; at++) tally[base + data[at]]++;
-  }
+  const counts = zeros(count, ballot.members);
+  for (let i = 0; i < pieces.length; i++) addVotes(ballot, pieces[i], counts.data, labels ? labels[i] : i, 1);
   return counts;
+}
+
+/** Adds a piece's votes, each with a weight, to one row of counts. */
+export function addVotes(
+  { votes, members }: Ballot,
+  piece: Piece,
+  counts: Float32Array,
+  row: number,
+  weight: number,
+): void {
+  const { data, shape } = votes;
+  const base = row * members;
+  for (let at = piece.firstRow * shape[1], end = piece.endRow * shape[1]; at < end; at++)
+    counts[base + data[at]] += weight;
 }
 
 /** For each piece, the index of the one among `others` that holds its middle, or else is nearest to it. */

@@ -14,7 +14,11 @@ export const graphDistance = defineStage({
   kind: distanceKind,
   description: "The logarithm of how much two clusters' votes differ, over the share of their links that join them.",
   options: {
-    chance: z.number().min(0).default(2.5).describe('Seconds of speech at which a cluster differs by chance as much as voices do.'),
+    chance: z
+      .number()
+      .min(0)
+      .default(2.5)
+      .describe('Seconds of speech at which a cluster differs by chance as much as voices do.'),
   },
   slots: { graph: slot(graphKind, 'The links between segments.', neighbourGraph()) },
   async run({ evidence, partition }, { chance, graph }, context) {
@@ -39,10 +43,12 @@ export const graphDistance = defineStage({
 
 /** For each cluster, the share of its links that go to each cluster. Every pair starts with half a link. */
 function linkShares({ blockOf, neighbours }: Graph, { labels, count }: Partition): Float32Array {
-  const clusterOf = blockOf.map((block) => labels[block]);
+  const clusterOf = new Int32Array(blockOf.length);
+  for (let i = 0; i < blockOf.length; i++) clusterOf[i] = labels[blockOf[i]];
   const directed = new Int32Array(count * count);
   for (let i = 0; i < neighbours.length; i++) {
-    const [near, base] = [neighbours[i], clusterOf[i] * count];
+    const near = neighbours[i];
+    const base = clusterOf[i] * count;
     for (let j = 0; j < near.length; j++) directed[base + clusterOf[near[j]]]++;
   }
   const shares = new Float32Array(count * count);

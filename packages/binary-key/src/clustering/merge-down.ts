@@ -2,10 +2,10 @@ import type { Context, CountRange, Filled, Tensor } from '@diarist/core';
 import type { Candidate } from '../kinds.js';
 import type { keySlots } from '../slots.js';
 import type { Evidence } from './evidence.js';
-import { mergeClusters, toPartition, type Partition } from './partition.js';
+import { mergeClusters, repartition, toPartition, type Partition } from './partition.js';
 
 /** Blocks are reassigned once the clusters are down to this share: after every merge when few are left. */
-const RESEGMENT_AT = 0.84;
+const RESEGMENT_AT = 0.76;
 
 /** Makes the first clusters and merges the nearest two, down to the fewest allowed. Returns every partition on the way. */
 export async function mergeDown(
@@ -16,7 +16,7 @@ export async function mergeDown(
 ): Promise<Candidate[]> {
   const resegment = async (partition: Partition) => {
     if (partition.count === 1) return partition;
-    const better = toPartition(evidence, await context.call(stages.resegment, { evidence, partition }));
+    const better = repartition(evidence, partition, await context.call(stages.resegment, { evidence, partition }));
     // Resegmentation may empty clusters, but not ones that the caller asked for.
     return better.count >= speakers.min ? better : partition;
   };
@@ -40,7 +40,8 @@ function nearestPair({ data, shape: [count] }: Tensor) {
   let nearest = { kept: 0, absorbed: 1, distance: Infinity };
   for (let kept = 0; kept < count; kept++) {
     for (let absorbed = kept + 1; absorbed < count; absorbed++) {
-      if (data[kept * count + absorbed] < nearest.distance) nearest = { kept, absorbed, distance: data[kept * count + absorbed] };
+      if (data[kept * count + absorbed] < nearest.distance)
+        nearest = { kept, absorbed, distance: data[kept * count + absorbed] };
     }
   }
   return nearest;

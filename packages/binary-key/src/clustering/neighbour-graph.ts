@@ -1,6 +1,6 @@
 import { defineStage, roundUp, row, type Kind } from '@diarist/core';
 import * as z from 'zod';
-import { createWorkspace } from '../kernel.js';
+import { borrowWorkspace } from '../kernel.js';
 import { nearestPieces, type Evidence } from './evidence.js';
 
 /** Links from each segment to those most like it. */
@@ -26,7 +26,7 @@ export const neighbourGraph = defineStage({
     const count = segments.length;
     const k = Math.max(1, Math.floor(Math.min(Math.max(4, density * Math.sqrt(count)), count / 3)));
     const width = roundUp(count, 64);
-    const { kernel, scores, bias, work, best } = createWorkspace({
+    const { kernel, scores, bias, work, best } = borrowWorkspace({
       scores: [Float32Array, width],
       bias: [Float32Array, width],
       work: [Float32Array, 3 * width + 4],

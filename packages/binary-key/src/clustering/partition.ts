@@ -1,5 +1,5 @@
-import { row, takeRows, type Tensor } from '@diarist/core';
-import { countVotes, type Evidence } from './evidence.js';
+import { row, rowRange, takeRows, type Tensor } from '@diarist/core';
+import { addVotes, countVotes, type Evidence } from './evidence.js';
 
 /** A cluster for each block. Clusters are numbered from 0, and none is empty. */
 export interface Partition {
@@ -9,23 +9,54 @@ export interface Partition {
   readonly votes: Tensor;
 }
 
-/** The partition that any labels of the blocks give. */
-export function toPartition(evidence: Evidence, anyLabels: Int32Array): Partition {
-  const numbers = new Map<number, number>();
-  const labels = new Int32Array(anyLabels.length);
+/** The partition that labels of the blocks give. */
+export function toPartition(evidence: Evidence, labels: Int32Array): Partition {
+  return withoutEmpty(labels, countVotes(evidence, evidence.blocks, labels, greatest(labels) + 1));
+}
+
+/** The same, from an earlier partition: only the votes of the blocks that have moved are counted again. */
+export function repartition(evidence: Evidence, before: Partition, labels: Int32Array): Partition {
+  if (greatest(labels) >= before.count) return toPartition(evidence, labels);
+  const votes = { ...before.votes, data: before.votes.data.slice() };
   for (let i = 0; i < labels.length; i++) {
-    if (i > 0 && anyLabels[i] === anyLabels[i - 1]) labels[i] = labels[i - 1];
-    else numbers.set(anyLabels[i], (labels[i] = numbers.get(anyLabels[i]) ?? numbers.size));
+    if (labels[i] === before.labels[i]) continue;
+    addVotes(evidence, evidence.blocks[i], votes.data, before.labels[i], -1);
+    addVotes(evidence, evidence.blocks[i], votes.data, labels[i], 1);
   }
-  return { labels, count: numbers.size, votes: countVotes(evidence, evidence.blocks, labels, numbers.size) };
+  return withoutEmpty(labels, votes);
 }
 
 /** The partition with two clusters as one. `kept` is the lower number. */
-export function mergeClusters({ labels, count, votes }: Partition, kept: number, absorbed: number): Partition {
-  const merged = new Int32Array(labels.length);
-  for (let i = 0; i < labels.length; i++) merged[i] = labels[i] === absorbed ? kept : labels[i] - Number(labels[i] > absorbed);
-  const others = takeRows(votes, new Int32Array(count - 1).map((_, i) => i + Number(i >= absorbed)));
-  const [to, from] = [row(others, kept), row(votes, absorbed)];
+export function mergeClusters(before: Partition, kept: number, absorbed: number): Partition {
+  const numbers = new Int32Array(before.count).map((_, label) =>
+    label === absorbed ? kept : label - Number(label > absorbed),
+  );
+  const votes = { ...before.votes, data: before.votes.data.slice() };
+  const [to, from] = [row(votes, kept), row(votes, absorbed)];
   for (let member = 0; member < to.length; member++) to[member] += from[member];
-  return { labels: merged, count: count - 1, votes: others };
+  votes.data.copyWithin(absorbed * to.length, (absorbed + 1) * to.length);
+  return {
+    labels: renumber(before.labels, numbers),
+    count: before.count - 1,
+    votes: rowRange(votes, 0, before.count - 1),
+  };
+}
+
+function withoutEmpty(labels: Int32Array, votes: Tensor): Partition {
+  const numbers = new Int32Array(votes.shape[0]);
+  const kept = [...numbers.keys()].filter((label) => labels.includes(label));
+  kept.forEach((label, number) => (numbers[label] = number));
+  return { labels: renumber(labels, numbers), count: kept.length, votes: takeRows(votes, kept) };
+}
+
+function renumber(labels: Int32Array, numbers: Int32Array): Int32Array {
+  const renumbered = new Int32Array(labels.length);
+  for (let i = 0; i < labels.length; i++) renumbered[i] = numbers[labels[i]];
+  return renumbered;
+}
+
+function greatest(labels: Int32Array): number {
+  let most = 0;
+  for (let i = 0; i < labels.length; i++) if (labels[i] > most) most = labels[i];
+  return most;
 }

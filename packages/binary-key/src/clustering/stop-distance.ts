@@ -12,7 +12,13 @@ export const stopDistance = defineStage({
   description: 'Stops where the merges so far have, in sum, stayed furthest under a threshold.',
   options: {
     threshold: z.number().default(-0.38).describe('The distance between two speakers. Lower finds more speakers.'),
-    crowding: z.number().min(0).default(0.3).describe('How much the threshold falls for each doubling of the clusters, since the nearest of many voices are nearer.'),
+    crowding: z
+      .number()
+      .min(0)
+      .default(0.3)
+      .describe(
+        'How much the threshold falls for each doubling of the clusters, since the nearest of many voices are nearer.',
+      ),
     crowd: z.number().min(2).default(16).describe('The number of clusters at which it stops falling.'),
   },
   run({ candidates }, { threshold, crowding, crowd }) {

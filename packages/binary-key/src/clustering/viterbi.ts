@@ -1,6 +1,6 @@
 import { defineStage, roundUp } from '@diarist/core';
 import * as z from 'zod';
-import { createWorkspace } from '../kernel.js';
+import { borrowWorkspace } from '../kernel.js';
 import { resegmentKind } from '../kinds.js';
 import type { Evidence } from './evidence.js';
 import type { Partition } from './partition.js';
@@ -14,15 +14,14 @@ export const viterbi = defineStage({
   kind: resegmentKind,
   description: "The best sequence of clusters, each a multinomial over the KBM's members.",
   options: {
-    switchCost: z.number().min(0).max(1e6).default(30).describe('Nats that a change of speaker costs within speech.'),
+    switchCost: z.number().min(0).max(1e6).default(26).describe('Nats that a change of speaker costs within speech.'),
     pauseCost: z.number().min(0).max(1e6).default(12).describe('Nats that a change of speaker costs at a pause.'),
     prior: z.number().positive().default(1).describe("Seconds of the whole window's votes added to each cluster."),
   },
   run({ evidence, partition }, { switchCost, pauseCost, prior }) {
     const { blocks, members } = evidence;
-    const top = evidence.votes.shape[1];
     const stride = roundUp(partition.count, 8);
-    const { kernel, votes, edges, costs, table, trail, path } = createWorkspace({
+    const { kernel, votes, edges, costs, table, trail, path } = borrowWorkspace({
       votes: [Uint16Array, evidence.votes.data.length],
       edges: [Int32Array, blocks.length + 1],
       costs: [Float32Array, blocks.length],
@@ -31,17 +30,43 @@ export const viterbi = defineStage({
       path: [Int32Array, blocks.length],
     });
     votes.set(evidence.votes.data);
-    for (let t = 0; t < blocks.length; t++) {
-      edges[t + 1] = blocks[t].endRow * top;
-      costs[t] = t > 0 && blocks[t].first === blocks[t - 1].end ? switchCost : pauseCost;
-    }
+    describeBlocks(evidence, edges, costs, switchCost, pauseCost);
     fillTable(table.fill(-1e20), stride, evidence, partition, prior);
-    kernel.viterbi(votes.byteOffset, edges.byteOffset, costs.byteOffset, blocks.length, table.byteOffset, stride, trail.byteOffset, path.byteOffset);
+    kernel.viterbi(
+      votes.byteOffset,
+      edges.byteOffset,
+      costs.byteOffset,
+      blocks.length,
+      table.byteOffset,
+      stride,
+      trail.byteOffset,
+      path.byteOffset,
+    );
     return path.slice();
   },
 });
 
-function fillTable(table: Float32Array, stride: number, evidence: Evidence, { votes, count }: Partition, prior: number) {
+function describeBlocks(
+  { blocks, votes }: Evidence,
+  edges: Int32Array,
+  costs: Float32Array,
+  switchCost: number,
+  pauseCost: number,
+) {
+  const top = votes.shape[1];
+  for (let t = 0, lastEnd = -1; t < blocks.length; lastEnd = blocks[t++].end) {
+    edges[t + 1] = blocks[t].endRow * top;
+    costs[t] = blocks[t].first === lastEnd ? switchCost : pauseCost;
+  }
+}
+
+function fillTable(
+  table: Float32Array,
+  stride: number,
+  evidence: Evidence,
+  { votes, count }: Partition,
+  prior: number,
+) {
   const { log } = Math;
   const { members, step } = evidence;
   const top = evidence.votes.shape[1];
@@ -58,7 +83,8 @@ function fillTable(table: Float32Array, stride: number, evidence: Evidence, { vo
   const weight = (DRAWS_PER_SECOND * step) / top;
   for (let cluster = 0; cluster < count; cluster++) {
     for (let member = 0; member < members; member++) {
-      const probability = (votes.data[cluster * members + member] + share * overall[member]) / (totals[cluster] + added);
+      const probability =
+        (votes.data[cluster * members + member] + share * overall[member]) / (totals[cluster] + added);
       table[member * stride + cluster] = weight * log(probability);
     }
   }

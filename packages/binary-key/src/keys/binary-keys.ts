@@ -1,6 +1,6 @@
 import { copyRows, defineStage, roundUp } from '@diarist/core';
 import * as z from 'zod';
-import { createWorkspace } from '../kernel.js';
+import { borrowWorkspace } from '../kernel.js';
 import { keyKind } from '../kinds.js';
 
 /** Anguera and Bonastre's keys: a bit for each KBM member, set for the most counted, compared by Jaccard similarity. */
@@ -13,18 +13,21 @@ export const binaryKeys = defineStage({
     const members = left.shape[1];
     const [width, words] = [roundUp(members, 4), Math.ceil(members / 64)];
     const [rows, columns] = [left.shape[0], right.shape[0]];
-    const { kernel, counts, leftKeys, rightKeys, similarity } = createWorkspace({
+    const { kernel, counts, leftKeys, rightKeys, similarity } = borrowWorkspace({
       counts: [Float32Array, Math.max(rows, columns) * width],
       leftKeys: [Uint32Array, 2 * rows * words],
       rightKeys: [Uint32Array, 2 * columns * words],
       similarity: [Float32Array, rows * columns],
     });
     const bits = Math.max(1, Math.floor(share * members));
-    for (const [{ data, shape }, keys] of [[left, leftKeys], [right, rightKeys]] as const) {
+    for (const [{ data, shape }, keys] of [
+      [left, leftKeys],
+      [right, rightKeys],
+    ] as const) {
       copyRows(data, members, counts, width, shape[0]);
       kernel.packKeys(counts.byteOffset, shape[0], width, bits, keys.byteOffset, words);
     }
     kernel.jaccard(leftKeys.byteOffset, rows, rightKeys.byteOffset, columns, words, similarity.byteOffset);
-    return { data: similarity, shape: [rows, columns] };
+    return { data: similarity.slice(), shape: [rows, columns] };
   },
 });

@@ -1,6 +1,6 @@
 import { copyRows, defineStage, roundUp, takeRows, transpose, zeros, type Tensor } from '@diarist/core';
 import * as z from 'zod';
-import { createWorkspace } from '../kernel.js';
+import { borrowWorkspace } from '../kernel.js';
 import { kbmKind } from '../kinds.js';
 import { toUnitRows } from './statistics.js';
 
@@ -23,12 +23,16 @@ export const farthestMeans = defineStage({
 
 function windowMeans({ data, shape: [rows, width] }: Tensor, length: number, hop: number): Tensor {
   const means = zeros(Math.floor((rows - length) / hop) + 1, width);
-  const out = means.data;
-  const sum = new Float64Array(width);
-  for (let i = 0, first = 0, end = 0; i < means.shape[0]; i++) {
-    for (; end < i * hop + length; end++) for (let d = 0; d < width; d++) sum[d] += data[end * width + d];
-    for (; first < i * hop; first++) for (let d = 0; d < width; d++) sum[d] -= data[first * width + d];
-    for (let d = 0; d < width; d++) out[i * width + d] = sum[d] / length;
+  const { kernel, weights, window, product } = borrowWorkspace({
+    weights: [Float32Array, length],
+    window: [Float32Array, length * width],
+    product: [Float32Array, roundUp(width, 8)],
+  });
+  weights.fill(1 / length);
+  for (let i = 0; i < means.shape[0]; i++) {
+    window.set(data.subarray(i * hop * width, (i * hop + length) * width));
+    kernel.matmul(weights.byteOffset, 0, 1, window.byteOffset, width, product.byteOffset, 0, 1, length, width);
+    means.data.set(product.subarray(0, width), i * width);
   }
   return means;
 }
@@ -37,7 +41,7 @@ function windowMeans({ data, shape: [rows, width] }: Tensor, length: number, hop
 export function pickFarthest({ data, shape }: Tensor, size: number): Int32Array {
   const [count, width] = shape;
   const stride = roundUp(count, 16);
-  const { kernel, directions, closeness } = createWorkspace({
+  const { kernel, directions, closeness } = borrowWorkspace({
     directions: [Float32Array, width * stride],
     closeness: [Float32Array, stride],
   });

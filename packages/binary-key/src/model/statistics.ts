@@ -1,25 +1,11 @@
-import { outerSum, type Tensor } from '@diarist/core';
+import type { Tensor } from '@diarist/core';
 
-/** Subtracts each column's mean in place, and returns the means. */
-export function centre({ data, shape: [rows, width] }: Tensor): Float64Array {
-  const mean = new Float64Array(width);
-  for (let at = 0; at < data.length; at += width) for (let d = 0; d < width; d++) mean[d] += data[at + d];
-  for (let d = 0; d < width; d++) mean[d] /= rows || 1;
-  for (let at = 0; at < data.length; at += width) for (let d = 0; d < width; d++) data[at + d] -= mean[d];
-  return mean;
-}
-
-/** The covariance of centred rows, with its diagonal raised by a share so that it can always be inverted. */
-export function covariance(centred: Tensor, ridge: number): Float64Array {
-  const matrix = outerSum(centred).map((sum) => sum / (centred.shape[0] || 1));
-  return addRidge(matrix, centred.shape[1], ridge);
-}
-
-/** Raises a matrix's diagonal in place. A constant column gets a little of the others' variance. */
+/** Raises a covariance's diagonal by a share, in place, so that it can be inverted. A constant column gets a little of the others' variance. */
 export function addRidge(matrix: Float64Array, width: number, ridge: number): Float64Array {
   let trace = 0;
   for (let d = 0; d < width; d++) trace += matrix[d * width + d];
-  for (let d = 0; d < width; d++) matrix[d * width + d] += ridge * matrix[d * width + d] + (1e-6 * trace) / width + 1e-20;
+  for (let d = 0; d < width; d++)
+    matrix[d * width + d] += ridge * matrix[d * width + d] + (1e-6 * trace) / width + 1e-20;
   return matrix;
 }
 

@@ -1,6 +1,6 @@
 import { defineStage, roundUp, type Tensor } from '@diarist/core';
 import * as z from 'zod';
-import { createWorkspace } from '../kernel.js';
+import { borrowWorkspace } from '../kernel.js';
 import { votesKind, type Kbm, type Votes } from '../kinds.js';
 
 /** Frames scored at once. Their likelihoods stay in the processor's cache, and are never stored. */
@@ -22,7 +22,7 @@ function scoreFrames({ means, variances }: Kbm, { data, shape: [count, width] }:
   // A stride that is a power of two would put every row in the same few cache lines.
   const stride = columns + 16;
   const depth = variances ? 2 * width : width;
-  const { kernel, weights, bias, chunk, scores, work, best } = createWorkspace({
+  const { kernel, weights, bias, chunk, scores, work, best } = borrowWorkspace({
     weights: [Float32Array, depth * stride],
     bias: [Float32Array, columns],
     chunk: [Float32Array, CHUNK * depth],
@@ -47,7 +47,18 @@ function scoreFrames({ means, variances }: Kbm, { data, shape: [count, width] }:
     const part = data.subarray(first * width, (first + rows) * width);
     if (variances) withSquares(part, width, chunk);
     else chunk.set(part);
-    kernel.matmul(chunk.byteOffset, depth, 1, weights.byteOffset, stride, scores.byteOffset, stride, rows, depth, columns);
+    kernel.matmul(
+      chunk.byteOffset,
+      depth,
+      1,
+      weights.byteOffset,
+      stride,
+      scores.byteOffset,
+      stride,
+      rows,
+      depth,
+      columns,
+    );
     kernel.topOfRows(scores.byteOffset, stride, rows, columns, bias.byteOffset, top, work.byteOffset, best.byteOffset);
     votes.set(rows < CHUNK ? best.subarray(0, rows * top) : best, first * top);
   }

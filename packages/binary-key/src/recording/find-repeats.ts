@@ -25,7 +25,14 @@ export const findRepeats = defineStage({
   description: 'Finds audio that is played again, by fingerprints, in linear time.',
   options: {
     shortest: z.number().positive().default(1.5).describe('The shortest repeat, in seconds.'),
-    tolerance: z.number().min(0).max(1).default(0.25).describe("How much a copy may differ from its original, as a share of how much speech changes in 0.12 s. 0 finds nothing."),
+    tolerance: z
+      .number()
+      .min(0)
+      .max(1)
+      .default(0.25)
+      .describe(
+        'How much a copy may differ from its original, as a share of how much speech changes in 0.12 s. 0 finds nothing.',
+      ),
   },
   run: ({ frames, speech }, { shortest, tolerance }) => scan(frames, speech, shortest / frames.step, tolerance),
 });
@@ -35,12 +42,14 @@ function scan(frames: Frames, speech: Uint8Array, shortest: number, tolerance: n
   const span = Math.ceil(SPAN / frames.step);
   const { slopes, change, typical } = measureSlopes(frames, speech, span);
   const patience = (PATIENCE / frames.step) * typical;
+  /** Evidence that a frame is a copy of the one `lag` before it. */
+  const evidence = (t: number, lag: number) => tolerance * change[t] - squaredDistance(frames, t, t - lag);
 
   /** How many frames from `from`, in one direction and short of `stop`, best match those `lag` before. */
   const extend = (from: number, stop: number, direction: number, lag: number) => {
-    let [score, best, length] = [0, 0, 0];
-    for (let t = from; t !== stop && score > best - patience; t += direction) {
-      score += tolerance * change[t] - squaredDistance(frames, t, t - lag);
+    let length = 0;
+    for (let t = from, score = 0, best = 0; t !== stop && score > best - patience; t += direction) {
+      score += evidence(t, lag);
       if (score <= best) continue;
       best = score;
       length = (t - from) * direction + 1;
@@ -48,27 +57,37 @@ function scan(frames: Frames, speech: Uint8Array, shortest: number, tolerance: n
     return length;
   };
 
-  const shift = 32 - Math.min(2 * FEATURES, Math.ceil(Math.log2(count + 2)) + 1);
-  const seen = new Int32Array(2 ** (32 - shift));
+  const twins = findTwins(slopes, speech, span, shortest);
   const repeats: Repeat[] = [];
-  for (let t = 1, settled = 0; t + span < count; t++) {
-    if (!speech[t]) continue;
-    const fingerprint = (slopes[t] << FEATURES) | slopes[t + span];
-    const bucket = Math.imul(fingerprint, 0x9e3779b1) >>> shift;
-    const before = seen[bucket];
-    const lag = t - before;
-    if (before > 0 && lag >= shortest && slopes[before] === slopes[t] && slopes[before + span] === slopes[t + span]) {
-      const first = t - extend(t - 1, Math.max(settled, lag) - 1, -1, lag);
-      const end = t + extend(t, count, 1, lag);
-      if (end > t && end - first >= Math.max(shortest, Math.min(LAG_SHARE * lag, ALWAYS / frames.step))) {
-        repeats.push({ first, end, lag });
-        t = (settled = end) - 1;
-        continue;
-      }
-    }
-    seen[bucket] = t;
+  // No frame is tried again once a match has passed over it, which keeps the time linear.
+  for (let i = 0, settled = 0, tried = 0; i < twins.length; i += 2) {
+    const t = twins[i];
+    const lag = twins[i + 1];
+    if (t < tried || evidence(t, lag) <= 0 || evidence(t + span, lag) <= 0) continue;
+    const first = t - extend(t - 1, Math.max(settled, lag) - 1, -1, lag);
+    const end = (tried = t + extend(t, count, 1, lag));
+    if (end - first < Math.max(shortest, Math.min(LAG_SHARE * lag, ALWAYS / frames.step))) continue;
+    repeats.push({ first, end, lag });
+    settled = end;
   }
   return repeats;
+}
+
+/** Pairs of numbers: a frame of speech, and how far back the last one with the same fingerprint is. */
+function findTwins(slopes: Uint16Array, speech: Uint8Array, span: number, leastLag: number): number[] {
+  const { imul } = Math;
+  const shift = 32 - Math.min(2 * FEATURES, Math.ceil(Math.log2(slopes.length + 2)) + 1);
+  const seen = new Int32Array(1 << (32 - shift));
+  const twins: number[] = [];
+  for (let t = 1; t + span < slopes.length; t++) {
+    if (!speech[t]) continue;
+    const bucket = imul((slopes[t] << FEATURES) | slopes[t + span], 0x9e3779b1 | 0) >>> shift;
+    const before = seen[bucket];
+    const same = before > 0 && slopes[before] === slopes[t] && slopes[before + span] === slopes[t + span];
+    if (same && t - before >= leastLag) twins.push(t, t - before);
+    seen[bucket] = t;
+  }
+  return twins;
 }
 
 /** For each frame: a bit for each feature that rises over the next span, and the square of how far they all move. */
@@ -93,7 +112,8 @@ function measureSlopes({ data, shape: [count, width] }: Frames, speech: Uint8Arr
   return { slopes, change, typical: total / spoken };
 }
 
-function squaredDistance({ data, shape: [, width] }: Frames, a: number, b: number): number {
+function squaredDistance({ data, shape }: Frames, a: number, b: number): number {
+  const width = shape[1];
   let sum = 0;
   for (let d = 1; d <= FEATURES && d < width; d++) sum += (data[a * width + d] - data[b * width + d]) ** 2;
   return sum;

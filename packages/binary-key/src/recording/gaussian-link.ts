@@ -1,10 +1,24 @@
-import { agglomerate, cutTree, defineStage, multiply, outerSum, row, takeRows, transpose, zeros, type Frames, type Seconds } from '@diarist/core';
+import {
+  agglomerate,
+  cutTree,
+  defineStage,
+  moments,
+  multiply,
+  row,
+  sampleRows,
+  transpose,
+  zeros,
+  type Frames,
+  type Seconds,
+} from '@diarist/core';
 import * as z from 'zod';
 import { linkKind, type LocalSpeaker } from '../kinds.js';
-import { addRidge, centre, whiteningMatrix } from '../model/statistics.js';
+import { addRidge, whiteningMatrix } from '../model/statistics.js';
 
 /** Each covariance is smoothed with this much speech of the average speaker. */
 const PRIOR: Seconds = 2;
+/** Speech enough to estimate one from. */
+const SAMPLE: Seconds = 50;
 
 /**
  * Links speakers by the symmetric Kullback-Leibler divergence of one full-covariance Gaussian each. A covariance, unlike
@@ -13,12 +27,28 @@ const PRIOR: Seconds = 2;
 export const gaussianLink = defineStage({
   name: 'gaussian-link',
   kind: linkKind,
-  description: 'Average linkage by the divergence between one full-covariance Gaussian for each speaker of each window.',
+  description:
+    'Average linkage by the divergence between one full-covariance Gaussian for each speaker of each window.',
   options: {
-    threshold: z.number().default(-0.7).describe('The logarithm of the divergence, for each feature, between two voices. Lower finds more speakers.'),
-    meanWeight: z.number().min(0).default(0.3).describe('How much the means count, which a room or a microphone shifts.'),
-    chance: z.number().min(0).default(2).describe('Seconds of speech at which a speaker differs by chance as much as voices do.'),
-    sameWindow: z.number().min(0).default(0.6).describe('Added to the distance between speakers that one window told apart.'),
+    threshold: z
+      .number()
+      .default(-0.7)
+      .describe('The logarithm of the divergence, for each feature, between two voices. Lower finds more speakers.'),
+    meanWeight: z
+      .number()
+      .min(0)
+      .default(0.3)
+      .describe('How much the means count, which a room or a microphone shifts.'),
+    chance: z
+      .number()
+      .min(0)
+      .default(2)
+      .describe('Seconds of speech at which a speaker differs by chance as much as voices do.'),
+    sameWindow: z
+      .number()
+      .min(0)
+      .default(0.6)
+      .describe('Added to the distance between speakers that one window told apart.'),
   },
   run({ frames, locals, speakers }, { threshold, meanWeight, chance, sameWindow }) {
     const count = locals.length;
@@ -44,12 +74,10 @@ function divergences(frames: Frames, locals: readonly LocalSpeaker[], meanWeight
   const [count, width] = [locals.length, frames.shape[1]];
   const { means, covariances } = fitGaussians(frames, locals);
   const precisions = zeros(count, width * width);
-  const offsets = zeros(count, width);
   const gaps = covariances.map((covariance, a) => {
     const whitening = whiteningMatrix(covariance, width);
     row(precisions, a).set(multiply(whitening, transpose(whitening)).data);
-    for (let b = 0; b < count; b++) for (let d = 0; d < width; d++) offsets.data[b * width + d] = means[b][d] - means[a][d];
-    const { data } = multiply(offsets, whitening, offsets.data);
+    const { data } = multiply(means, whitening, { centre: row(means, a) });
     const squares = new Float32Array(count);
     for (let b = 0; b < count; b++) for (let d = 0; d < width; d++) squares[b] += data[b * width + d] ** 2;
     return squares;
@@ -66,16 +94,20 @@ function fitGaussians(frames: Frames, locals: readonly LocalSpeaker[]) {
   const width = frames.shape[1];
   const total = locals.reduce((sum, local) => sum + local.frames.length, 0);
   const average = new Float64Array(width * width);
-  const means: Float64Array[] = [];
-  const scatters = locals.map((local) => {
-    const vectors = takeRows(frames, local.frames);
-    means.push(centre(vectors));
-    const scatter = outerSum(vectors);
-    for (let i = 0; i < scatter.length; i++) average[i] += scatter[i] / total;
+  const means = zeros(locals.length, width);
+  const scatters = locals.map((local, a) => {
+    const sample = sampleRows(frames, SAMPLE / frames.step, local.frames);
+    const { mean, scatter } = moments(sample);
+    const scale = local.frames.length / (sample.shape[0] || 1);
+    row(means, a).set(mean);
+    for (let i = 0; i < scatter.length; i++) average[i] += (scatter[i] *= scale) / total;
     return scatter;
   });
   addRidge(average, width, 1e-3);
   const prior = PRIOR / frames.step;
-  const covariances = scatters.map((scatter, a) => scatter.map((sum, i) => (sum + prior * average[i]) / (locals[a].frames.length + prior)));
-  return { means, covariances };
+  for (const [a, scatter] of scatters.entries()) {
+    const weight = locals[a].frames.length + prior;
+    for (let i = 0; i < scatter.length; i++) scatter[i] = (scatter[i] + prior * average[i]) / weight;
+  }
+  return { means, covariances: scatters };
 }

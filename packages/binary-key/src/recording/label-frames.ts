@@ -43,7 +43,8 @@ function localSpeakers({ blocks, labels, count, voters }: WindowSpeakers, window
     sizes[labels[i]] += endRow - firstRow;
   });
   const locals = Array.from(sizes, (size) => ({ window, frames: new Int32Array(size) }));
-  for (let row = voters.length - 1; row >= 0; row--) locals[labelOfRow[row]].frames[--sizes[labelOfRow[row]]] = voters[row];
+  for (let row = voters.length - 1; row >= 0; row--)
+    locals[labelOfRow[row]].frames[--sizes[labelOfRow[row]]] = voters[row];
   return locals;
 }
 

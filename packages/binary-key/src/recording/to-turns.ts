@@ -4,7 +4,7 @@ import type { Repeat } from '../kinds.js';
 /** Gives each repeat its original's labels, and then every frame without a label the nearest one, in place. */
 export function completeLabels(labels: Int32Array, repeats: readonly Repeat[]): void {
   for (const { first, end, lag } of repeats) for (let t = first; t < end; t++) labels[t] = labels[t - lag];
-  for (let first = labels.indexOf(-1); first >= 0; ) {
+  for (let first = labels.indexOf(-1); first >= 0;) {
     let end = first;
     while (labels[end] === -1) end++;
     const middle = first === 0 ? first : end === labels.length ? end : (first + end) >> 1;

@@ -27,7 +27,12 @@ export async function runDemo(): Promise<void> {
   await print(
     [
       `Found ${speakers.length} speakers in ${duration.toFixed(0)} s of synthetic conversation, in ${milliseconds.toFixed(0)} ms. Below them is the truth.\n`,
-      drawTimeline([speakers, voices], duration, isTTY ? Math.min(columns, 120) : 100, isTTY && process.stdout.hasColors()),
+      drawTimeline(
+        [speakers, voices],
+        duration,
+        isTTY ? Math.min(columns, 120) : 100,
+        isTTY && process.stdout.hasColors(),
+      ),
       await formatReport(report, 'table'),
       `Next, your own recording: ${process.env.npm_lifecycle_event === 'start' ? 'npm start --' : 'diarist'} diarize FILE\n`,
     ].join('\n'),

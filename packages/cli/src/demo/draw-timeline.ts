@@ -11,7 +11,12 @@ export interface Track {
 const COLOURS = [36, 33, 35, 32, 34, 31];
 
 /** Groups of tracks as rows of blocks, over an axis of seconds, `columns` characters wide. */
-export function drawTimeline(groups: readonly (readonly Track[])[], duration: Seconds, columns: number, colour: boolean): string {
+export function drawTimeline(
+  groups: readonly (readonly Track[])[],
+  duration: Seconds,
+  columns: number,
+  colour: boolean,
+): string {
   const margin = Math.max(...groups.flat().map(({ name }) => name.length)) + 2;
   const width = Math.max(20, columns - margin - 1);
   const cell = duration / width;

@@ -1,5 +1,13 @@
 import { ConfigError, type Annotation, type Spec } from '@diarist/core';
-import { fileIdentity, formatLabels, holdsAudio, isFolder, LABEL_FORMATS, writeWhole, type LabelFormat } from '@diarist/io';
+import {
+  fileIdentity,
+  formatLabels,
+  holdsAudio,
+  isFolder,
+  LABEL_FORMATS,
+  writeWhole,
+  type LabelFormat,
+} from '@diarist/io';
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { print } from '../terminal.js';
@@ -24,17 +32,25 @@ interface Request {
 /** Standard output, one file, or a folder with a file for each recording. Whatever cannot work is refused here. */
 export function openDestination({ output, format: given, ids, batch, inputs, pipeline }: Request): Destination {
   const path = output === '-' ? undefined : output;
-  const toFolder = path !== undefined && (isFolder(path) || /[\\/]$/.test(path) || (batch && !existsSync(path) && !formatOf(path)));
+  const toFolder =
+    path !== undefined && (isFolder(path) || /[\\/]$/.test(path) || (batch && !existsSync(path) && !formatOf(path)));
   const format = parseFormat(given ?? (path && !toFolder ? formatOf(path) : undefined) ?? 'rttm');
   const fileFor = (id: string) => join(path ?? '', id + LABEL_FORMATS[format].extension);
   const text = (annotations: readonly Annotation[]) => formatLabels(annotations, format, pipeline);
 
   if (toFolder) {
     protect(ids.map(fileFor), inputs, true);
-    return { add: async (annotation) => { writeWhole(fileFor(annotation.id), await text([annotation])); }, finish: () => Promise.resolve() };
+    return {
+      add: async (annotation) => {
+        writeWhole(fileFor(annotation.id), await text([annotation]));
+      },
+      finish: () => Promise.resolve(),
+    };
   }
-  if (ids.length > 1 && !LABEL_FORMATS[format].many) throw new ConfigError(`A file in ${format} format holds one recording. Give a folder with -o.`);
-  if (path === undefined && format === 'rttm') return { add: async (annotation) => print(await text([annotation])), finish: () => Promise.resolve() };
+  if (ids.length > 1 && !LABEL_FORMATS[format].many)
+    throw new ConfigError(`A file in ${format} format holds one recording. Give a folder with -o.`);
+  if (path === undefined && format === 'rttm')
+    return { add: async (annotation) => print(await text([annotation])), finish: () => Promise.resolve() };
 
   if (path !== undefined) protect([path], inputs, false);
   const annotations: Annotation[] = [];
@@ -49,7 +65,9 @@ export function openDestination({ output, format: given, ids, batch, inputs, pip
 }
 
 function formatOf(path: string): string | undefined {
-  return Object.entries(LABEL_FORMATS).find(([, { extension }]) => extension.toLowerCase() === extname(path).toLowerCase())?.[0];
+  return Object.entries(LABEL_FORMATS).find(
+    ([, { extension }]) => extension.toLowerCase() === extname(path).toLowerCase(),
+  )?.[0];
 }
 
 function parseFormat(name: string): LabelFormat {
@@ -62,9 +80,16 @@ function protect(targets: readonly string[], inputs: readonly string[], namedHer
   const existing = new Map(targets.map((target) => [fileIdentity(target), target]));
   existing.delete(undefined);
   if (existing.size === 0) return;
-  const precious = inputs.map((input) => existing.get(fileIdentity(input))).find(Boolean) ?? [...existing.values()].find(holdsAudio);
-  if (precious) throw new ConfigError(`${precious} is an input or a recording, and will not be overwritten. Choose another -o.`);
-  const siblings = namedHere ? inputs.map((input) => input.slice(0, input.length - extname(input).length) + extname(targets[0])) : [];
+  const precious =
+    inputs.map((input) => existing.get(fileIdentity(input))).find(Boolean) ?? [...existing.values()].find(holdsAudio);
+  if (precious)
+    throw new ConfigError(`${precious} is an input or a recording, and will not be overwritten. Choose another -o.`);
+  const siblings = namedHere
+    ? inputs.map((input) => input.slice(0, input.length - extname(input).length) + extname(targets[0]))
+    : [];
   const reference = siblings.map((sibling) => existing.get(fileIdentity(sibling))).find(Boolean);
-  if (reference) throw new ConfigError(`${reference} lies beside its audio, so it may be a reference, and will not be overwritten. Remove it, or choose another -o.`);
+  if (reference)
+    throw new ConfigError(
+      `${reference} lies beside its audio, so it may be a reference, and will not be overwritten. Remove it, or choose another -o.`,
+    );
 }

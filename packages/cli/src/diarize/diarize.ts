@@ -52,7 +52,12 @@ export async function runDiarize(paths: readonly string[], flags: DiarizeFlags):
   });
 
   await interruptible(async (signal) => {
-    for await (const { id, annotation, error, warnings } of diarizeAll(items, { ...options, pipeline, signal, onProgress: progressDisplay() })) {
+    for await (const { id, annotation, error, warnings } of diarizeAll(items, {
+      ...options,
+      pipeline,
+      signal,
+      onProgress: progressDisplay(),
+    })) {
       for (const warning of warnings) tell(`${id}: ${warning}`);
       if (annotation) await destination.add(annotation);
       else fail(error);
@@ -64,7 +69,8 @@ export async function runDiarize(paths: readonly string[], flags: DiarizeFlags):
 
 function standardInput(files: readonly BatchItem[]): BatchItem {
   if (process.stdin.isTTY) throw new ConfigError('Standard input is a terminal. Pipe audio in, or give a file.');
-  if (files.some(({ id }) => id === STDIN)) throw new InputError(`A file and standard input would both be the recording "${STDIN}".`);
+  if (files.some(({ id }) => id === STDIN))
+    throw new InputError(`A file and standard input would both be the recording "${STDIN}".`);
   return { input: process.stdin, id: STDIN };
 }
 
@@ -74,7 +80,9 @@ function lookUp(regions: readonly Region[], name: string, recordings: readonly B
   const find = (id: string) => byId.get(id) ?? (id === STDIN && byId.size === 1 ? regions : undefined);
   if (!recordings.some(({ id }) => find(id))) {
     const few = (ids: readonly string[]) => ids.slice(0, 3).join(', ');
-    throw new InputError(`${name} names none of the recordings. It has ${few([...byId.keys()])}; the audio is ${few(recordings.map(({ id }) => id))}.`);
+    throw new InputError(
+      `${name} names none of the recordings. It has ${few([...byId.keys()])}; the audio is ${few(recordings.map(({ id }) => id))}.`,
+    );
   }
   return (id: string) => find(id)?.flatMap(({ segments }) => segments);
 }

@@ -56,5 +56,8 @@ export const COLUMNS: Readonly<Record<string, readonly [string, Show]>> = {
 /** A table with a named row for each set of scores, and the columns that the first has. */
 export function scoreTable(heading: string, rows: readonly (readonly [string, Values])[]): string[][] {
   const shown = Object.entries(COLUMNS).filter(([key]) => key in rows[0][1]);
-  return [[heading, ...shown.map(([, [title]]) => title)], ...rows.map(([name, values]) => [name, ...shown.map(([key, [, show]]) => show(values[key]))])];
+  return [
+    [heading, ...shown.map(([, [title]]) => title)],
+    ...rows.map(([name, values]) => [name, ...shown.map(([key, [, show]]) => show(values[key]))]),
+  ];
 }

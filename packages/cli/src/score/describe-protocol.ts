@@ -17,10 +17,14 @@ const EXTENTS: Readonly<Record<Protocol['extent'], string>> = {
 export function describeProtocol({ protocol, total }: Report): string {
   const { convention, collar, regions, extent, uem, segment, tolerance, offsetShare, resampling } = protocol;
   const said = ['collar', 'regions', 'segment', 'tolerance', 'offsetShare'];
-  const changes = Object.entries(resolveProtocol({ convention })).filter(([key, value]) => !said.includes(key) && protocol[key as keyof Protocol] !== value);
+  const changes = Object.entries(resolveProtocol({ convention })).filter(
+    ([key, value]) => !said.includes(key) && protocol[key as keyof Protocol] !== value,
+  );
   return [
     `convention ${convention}`,
-    collar > 0 ? `collar ${collar} s on each side${convention === 'pyannote' ? ` (pyannote's collar=${2 * collar})` : ''}` : 'no collar',
+    collar > 0
+      ? `collar ${collar} s on each side${convention === 'pyannote' ? ` (pyannote's collar=${2 * collar})` : ''}`
+      : 'no collar',
     REGIONS[regions],
     uem ? 'inside the UEM' : EXTENTS[extent],
     ...changes.map(([key]) => `${key}=${protocol[key as keyof Protocol]}`),

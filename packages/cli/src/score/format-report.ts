@@ -18,28 +18,57 @@ export async function formatReport(report: Report, format: ReportFormat): Promis
     const more = ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : '';
     return `${text(`${message}: ${ids.slice(0, MOST_NAMED).join(', ')}${more}.`)}\n`;
   });
-  const summary = format === 'table' && report.protocol.convention === 'md-eval' && 'der' in report.total ? [mdEvalSummary(report.total)] : [];
-  return [`Protocol: ${describeProtocol(report)}.\n`, ...tables(report).map((rows) => table(rows)), ...notes, ...summary].join('\n');
+  const summary =
+    format === 'table' && report.protocol.convention === 'md-eval' && 'der' in report.total
+      ? [mdEvalSummary(report.total)]
+      : [];
+  return [
+    `Protocol: ${describeProtocol(report)}.\n`,
+    ...tables(report).map((rows) => table(rows)),
+    ...notes,
+    ...summary,
+  ].join('\n');
 }
 
 function tables({ total, files, groups, intervals, comparison, protocol }: Report): Table[] {
   const level = `${100 * (protocol.resampling?.level ?? 0)} %`;
-  const byScore = <T>(results: Readonly<Record<string, T>>, cells: (result: T, show: (value: number) => string, name: string) => string[]) =>
-    Object.entries(results).map(([name, result]) => [COLUMNS[name][0], ...cells(result, COLUMNS[name][1], name)]);
+  const byScore = <T>(
+    results: Readonly<Record<string, T>>,
+    cells: (result: T, show: (value: number) => string, name: string) => string[],
+  ) => Object.entries(results).map(([name, result]) => [COLUMNS[name][0], ...cells(result, COLUMNS[name][1], name)]);
   const all = [
     scoreTable('Recording', [...files.map((file) => [file.id, file] as const), ['TOTAL', total]]),
-    groups?.length && scoreTable('Group', groups.map(({ group, ...values }) => [group ?? '(unmapped)', values])),
-    intervals && [['Score', 'Total', `${level} from`, 'to'], ...byScore(intervals, ({ low, high }, show, name) => [total[name], low, high].map(show))],
+    groups?.length &&
+      scoreTable(
+        'Group',
+        groups.map(({ group, ...values }) => [group ?? '(unmapped)', values]),
+      ),
+    intervals && [
+      ['Score', 'Total', `${level} from`, 'to'],
+      ...byScore(intervals, ({ low, high }, show, name) => [total[name], low, high].map(show)),
+    ],
     comparison && [
       ['Score', 'System', 'Against', 'Difference', `${level} from`, 'to', 'p'],
-      ...byScore(comparison, ({ score, baseline, difference, low, high, p }, show) => [...[score, baseline, difference, low, high].map(show), p.toFixed(4)]),
+      ...byScore(comparison, ({ score, baseline, difference, low, high, p }, show) => [
+        ...[score, baseline, difference, low, high].map(show),
+        p.toFixed(4),
+      ]),
     ],
   ];
   return all.filter((rows) => Array.isArray(rows));
 }
 
 /** The lines of md-eval's output that recipes search for. */
-function mdEvalSummary({ der, reference, miss, falseAlarm, confusion, missRate, falseAlarmRate, confusionRate }: Values): string {
+function mdEvalSummary({
+  der,
+  reference,
+  miss,
+  falseAlarm,
+  confusion,
+  missRate,
+  falseAlarmRate,
+  confusionRate,
+}: Values): string {
   const line = (name: string, time: number, rate?: number) => {
     const share = rate === undefined ? '' : ` (${(100 * rate).toFixed(1).padStart(5)} percent of scored speaker time)`;
     return `${name} TIME =${time.toFixed(2).padStart(10)} secs${share}\n`;

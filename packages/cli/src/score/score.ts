@@ -1,5 +1,5 @@
 import { ConfigError } from '@diarist/core';
-import { readLabels, readList, readUem } from '@diarist/io';
+import { readList, readPackedLabels, readUem } from '@diarist/io';
 import { METRICS, resolveProtocol, score, type Grouping, type MetricName, type Protocol } from '@diarist/metrics';
 import { print } from '../terminal.js';
 import { formatReport, type ReportFormat } from './format-report.js';
@@ -29,16 +29,17 @@ export async function runScore(flags: ScoreFlags): Promise<void> {
   const protocol = resolveProtocol(protocolChoices(flags));
   const references = paths(flags.reference, flags.referenceList, 'a reference, with -r or -R');
   const hypotheses = paths(flags.system, flags.systemList, 'a hypothesis, with -s or -S');
-  const metrics = flags.metrics === 'all' ? Object.keys(METRICS) : flags.metrics?.split(',').map((name) => name.trim().toLowerCase());
+  const metrics =
+    flags.metrics === 'all' ? Object.keys(METRICS) : flags.metrics?.split(',').map((name) => name.trim().toLowerCase());
 
-  const report = score(await readLabels(references), await readLabels(hypotheses), {
+  const report = score(await readPackedLabels(references), await readPackedLabels(hypotheses), {
     ...protocol,
     uem: flags.uem && readUem(flags.uem),
     metrics: metrics as MetricName[] | undefined,
     errors,
     groups: flags.groups === undefined ? undefined : await grouping(flags.groups),
     intervals: flags.interval,
-    baseline: flags.against && (await readLabels(flags.against)),
+    baseline: flags.against && (await readPackedLabels(flags.against)),
   });
   await print(await formatReport(report, format));
 }

@@ -1,7 +1,19 @@
-import { defineStage, featuresKind, type Audio, type Context, type Frames, type Settings } from '@diarist/core';
+import {
+  defineStage,
+  featuresKind,
+  multiply,
+  sampleRows,
+  sumRows,
+  tile,
+  type Audio,
+  type Context,
+  type Frames,
+  type Settings,
+  type Tensor,
+} from '@diarist/core';
 import * as z from 'zod';
 import { FrameCollector } from '../frame-collector.js';
-import { createWorkspace } from '../kernel.js';
+import { borrowWorkspace } from '../kernel.js';
 import { melBands } from './mel-bands.js';
 import { spectrumSlot } from './spectrum.js';
 
@@ -9,7 +21,14 @@ export const logMelOptions = {
   bands: z.int().min(1).max(256).default(40).describe("Triangular bands on HTK's mel scale."),
   low: z.number().min(0).default(20).describe('The lowest frequency, in hertz.'),
   high: z.number().positive().default(7600).describe('The highest frequency, in hertz.'),
-  floor: z.number().min(0).max(1).default(0.004).describe("This share of a band's mean power in the loud frames is added before the logarithm, which hides faint noise. 0 gives plain log-mel."),
+  floor: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0.004)
+    .describe(
+      "This share of a band's mean power in the loud frames is added before the logarithm, which hides faint noise. 0 gives plain log-mel.",
+    ),
 };
 
 export const logMelSlots = { spectrum: spectrumSlot() };
@@ -20,6 +39,8 @@ const LEAST_POWER = 1e-20;
 const LEAST_FLOOR_SHARE = 1e-4;
 /** Frames with this share of the mean power count as loud. */
 const LOUD_SHARE = 0.1;
+/** Frames enough to estimate the means from. */
+const MEAN_SAMPLE = 30000;
 const CHUNK = 128;
 
 /** The natural logarithm of the mean power in each mel band. */
@@ -47,35 +68,29 @@ export async function computeLogMel(
   });
   if (!state) throw new TypeError('A spectra stage must give at least one block.');
   const { frames } = state.collector;
-  const means = settings.floor > 0 ? loudMeans(frames) : new Float64Array(settings.bands);
+  const means = settings.floor > 0 ? loudMeans(sampleRows(frames, MEAN_SAMPLE)) : new Float64Array(settings.bands);
   const least = LEAST_FLOOR_SHARE * Math.max(...means);
-  takeLogarithms(frames.data, means.map((mean) => settings.floor * Math.max(mean, least) + LEAST_POWER));
+  takeLogarithms(
+    frames.data,
+    means.map((mean) => settings.floor * Math.max(mean, least) + LEAST_POWER),
+  );
   return frames;
 }
 
 /** Each band's mean over the loud frames, so that it does not depend on how long the pauses are. */
-function loudMeans({ data, shape: [frames, bands] }: Frames): Float64Array {
-  const totals = new Float32Array(frames);
-  let all = 0;
-  for (let t = 0; t < frames; t++) {
-    let total = 0;
-    for (let band = 0; band < bands; band++) total += data[t * bands + band];
-    all += totals[t] = total;
-  }
-  const sums = new Float64Array(bands);
-  let loud = 0;
-  for (let t = 0; t < frames; t++) {
-    if (totals[t] * frames < LOUD_SHARE * all) continue;
-    for (let band = 0; band < bands; band++) sums[band] += data[t * bands + band];
-    loud++;
-  }
-  return sums.map((sum) => sum / Math.max(1, loud));
+function loudMeans(frames: Tensor): Float64Array {
+  const [count, bands] = frames.shape;
+  const weights = multiply(frames, { data: new Float32Array(bands).fill(1), shape: [bands, 1] }).data;
+  let [total, loud] = [0, 0];
+  for (let t = 0; t < count; t++) total += weights[t];
+  for (let t = 0; t < count; t++) loud += weights[t] = weights[t] * count >= LOUD_SHARE * total ? 1 : 0;
+  return sumRows(frames, weights).map((sum) => sum / Math.max(1, loud));
 }
 
 function takeLogarithms(data: Float32Array, bandFloors: Float64Array): void {
   const size = CHUNK * bandFloors.length;
-  const { kernel, values, floors } = createWorkspace({ values: [Float32Array, size], floors: [Float32Array, size] });
-  for (let at = 0; at < size; at += bandFloors.length) floors.set(bandFloors, at);
+  const { kernel, values, floors } = borrowWorkspace({ values: [Float32Array, size], floors: [Float32Array, size] });
+  tile(bandFloors, floors);
   for (let at = 0; at < data.length; at += size) {
     const part = data.subarray(at, at + size);
     values.set(part);

@@ -11,10 +11,11 @@ export interface MelOptions {
 const CHUNK = 100;
 
 /**
- * Makes a function that writes the mean power in each mel band, for a block of spectra, into rows `stride` apart.
- * What lies between the rows is overwritten with zeros.
+ * Makes a function that writes the mean power in each mel band, for a block of spectra, as rows. After its
+ * bands each row has the lowest `kept` bins, a multiple of four, as they are.
  */
-export function melBands(options: MelOptions, bins: number, sampleRate: Hertz, stride = options.bands) {
+export function melBands(options: MelOptions, bins: number, sampleRate: Hertz, kept = 0) {
+  const stride = options.bands + kept;
   const triangles = melTriangles(options, bins, sampleRate);
   const padded = triangles.map(({ weights }) => roundUp(weights.length, 4));
   const { kernel, power, spans, weights, out } = createWorkspace({
@@ -34,7 +35,16 @@ export function melBands(options: MelOptions, bins: number, sampleRate: Hertz, s
     for (let first = 0; first < frames; first += CHUNK) {
       const count = Math.min(CHUNK, frames - first);
       power.set(data.subarray(first * bins, (first + count) * bins));
-      kernel.applyBands(power.byteOffset, bins, count, spans.byteOffset, weights.byteOffset, options.bands, out.byteOffset, stride);
+      kernel.applyBands(
+        power.byteOffset,
+        bins,
+        count,
+        spans.byteOffset,
+        weights.byteOffset,
+        options.bands,
+        kept,
+        out.byteOffset,
+      );
       into.set(out.subarray(0, count * stride), first * stride);
     }
   };
@@ -52,6 +62,8 @@ function melTriangles({ bands, low, high }: MelOptions, bins: number, sampleRate
     );
     const sum = heights.reduce((a, b) => a + b, 0);
     if (sum > 0) return { first, weights: heights.map((height) => height / sum) };
-    throw new ConfigError(`Mel band ${band + 1} of ${bands} holds no FFT bin. Use fewer bands, a wider range or a longer window.`);
+    throw new ConfigError(
+      `Mel band ${band + 1} of ${bands} holds no FFT bin. Use fewer bands, a wider range or a longer window.`,
+    );
   });
 }

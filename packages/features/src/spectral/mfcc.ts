@@ -8,7 +8,7 @@ export const mfcc = defineStage({
   kind: featuresKind,
   description: 'Mel-frequency cepstral coefficients: the orthonormal DCT-II of log-mel.',
   options: {
-    coefficients: z.int().min(1).max(256).default(40).describe('How many to keep, the zeroth included.'),
+    coefficients: z.int().min(1).max(256).default(32).describe('How many to keep, the zeroth included.'),
     ...logMelOptions,
   },
   slots: logMelSlots,
@@ -16,7 +16,10 @@ export const mfcc = defineStage({
     coefficients > bands ? `cannot give ${coefficients} coefficients from ${bands} bands` : undefined,
   async run(audio, settings, context) {
     const frames = await computeLogMel(audio, settings, context);
-    return { ...frames, ...multiply(frames, cosineBasis(settings.bands, settings.coefficients), frames.data) };
+    return {
+      ...frames,
+      ...multiply(frames, cosineBasis(settings.bands, settings.coefficients), { into: frames.data }),
+    };
   },
 });
 
@@ -24,7 +27,8 @@ function cosineBasis(bands: number, coefficients: number): Tensor {
   const basis = zeros(bands, coefficients);
   for (let band = 0; band < bands; band++) {
     for (let k = 0; k < coefficients; k++) {
-      basis.data[band * coefficients + k] = Math.sqrt((k ? 2 : 1) / bands) * Math.cos((Math.PI * k * (band + 0.5)) / bands);
+      basis.data[band * coefficients + k] =
+        Math.sqrt((k ? 2 : 1) / bands) * Math.cos((Math.PI * k * (band + 0.5)) / bands);
     }
   }
   return basis;

@@ -19,10 +19,20 @@ export const spectrum = defineStage({
   kind: spectraKind,
   description: 'Short-time power spectra under a periodic Hann window.',
   options: {
-    window: z.number().min(0.004).max(1).default(0.032).describe('Seconds, rounded up to a multiple of four samples. The FFT is the next power of two.'),
+    window: z
+      .number()
+      .min(0.004)
+      .max(1)
+      .default(0.032)
+      .describe('Seconds, rounded up to a multiple of four samples. The FFT is the next power of two.'),
     step: z.number().min(0.001).max(1).default(0.02).describe('Seconds between frames.'),
     removeDc: z.boolean().default(true).describe("Subtract each frame's mean first."),
-    skipSilence: z.boolean().default(true).describe('Start at the first sample that is not zero, so that silence in front shifts the clock and changes no frame.'),
+    skipSilence: z
+      .boolean()
+      .default(true)
+      .describe(
+        'Start at the first sample that is not zero, so that silence in front shifts the clock and changes no frame.',
+      ),
   },
   check: ({ window, step }) => (window < step ? 'needs a window at least as long as its step' : undefined),
   run: (audio, options, context) => transform(audio, options, context),
@@ -49,7 +59,8 @@ async function* transform(
     power: [Float32Array, BLOCK_FRAMES * bins],
   });
   for (let i = 0; i < length; i++) window[i] = Math.sin((Math.PI * i) / length) ** 2;
-  for (let k = 0; k < size; k++) turns.set([Math.cos((2 * Math.PI * k) / size), -Math.sin((2 * Math.PI * k) / size)], 2 * k);
+  for (let k = 0; k < size; k++)
+    turns.set([Math.cos((2 * Math.PI * k) / size), -Math.sin((2 * Math.PI * k) / size)], 2 * k);
 
   const margin = (length - hop) >> 1;
   let filled = margin;
@@ -58,7 +69,18 @@ async function* transform(
   let started = false;
 
   const takeFrames = (frames: number): Frames => {
-    kernel.powerSpectra(samples.byteOffset, hop, frames, window.byteOffset, length, size, Number(options.removeDc), turns.byteOffset, work.byteOffset, power.byteOffset);
+    kernel.powerSpectra(
+      samples.byteOffset,
+      hop,
+      frames,
+      window.byteOffset,
+      length,
+      size,
+      Number(options.removeDc),
+      turns.byteOffset,
+      work.byteOffset,
+      power.byteOffset,
+    );
     const start = (position + hop / 2) / sampleRate;
     samples.copyWithin(0, frames * hop);
     filled -= frames * hop;
@@ -82,7 +104,10 @@ async function* transform(
       at += part.length;
       if (filled === samples.length) yield takeFrames(BLOCK_FRAMES);
     }
-    await context.progress('listening', audio.duration ? Math.min(1, position / sampleRate / audio.duration) : undefined);
+    await context.progress(
+      'listening',
+      audio.duration ? Math.min(1, position / sampleRate / audio.duration) : undefined,
+    );
   }
 
   let left = Math.floor((filled - margin) / hop);

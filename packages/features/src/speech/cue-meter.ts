@@ -43,7 +43,7 @@ export class CueMeter {
     this.stride = MEL.bands + this.bins;
     this.group = Math.max(1, Math.round(GROUP / first.step));
     this.stretch = roundUp(this.group * Math.round(STRETCH / GROUP), 4);
-    this.weigh = melBands(MEL, first.shape[1], audio.sampleRate, this.stride);
+    this.weigh = melBands(MEL, first.shape[1], audio.sampleRate, this.bins);
     this.collector = new FrameCollector(2, first, audio);
     this.space = createWorkspace({
       rows: [Float32Array, RING * this.stretch * this.stride],
@@ -60,13 +60,12 @@ export class CueMeter {
   }
 
   push(spectra: Frames): void {
-    const { stretch, stride, bins } = this;
-    for (let first = 0; first < spectra.shape[0]; ) {
+    const { stretch, stride } = this;
+    for (let first = 0; first < spectra.shape[0];) {
       const part = rowRange(spectra, first, first + stretch - (this.frames % stretch));
-      const [count, width] = part.shape;
+      const count = part.shape[0];
       const rows = this.space.rows.subarray((this.frames % (RING * stretch)) * stride);
       this.weigh(part, rows);
-      for (let t = 0; t < count; t++) rows.set(part.data.subarray(t * width, t * width + bins), t * stride + MEL.bands);
       first += count;
       this.frames += count;
       if (this.frames % stretch === 0) this.advance(this.frames / stretch - 1);
@@ -87,9 +86,7 @@ export class CueMeter {
     const slotOf = (ring: Float32Array, at: number) => ring.subarray((at % RING) * stride, ((at % RING) + 1) * stride);
     const combine = (out: Float32Array, ring: Float32Array, greatest: boolean) => {
       out.fill(greatest ? 0 : Infinity);
-      for (let at = Math.max(0, index - 2 * REACH); at <= index; at++) {
-        kernel.extremum(out.byteOffset, slotOf(ring, at).byteOffset, stride, Number(greatest));
-      }
+      kernel.extremum(out.byteOffset, ring.byteOffset, Math.min(index + 1, RING), stride, Number(greatest));
     };
     kernel.quietest(this.address(index), stride, this.lengthOf(index), this.group, slotOf(minima, index).byteOffset);
     // Each window of RING stretches is filed under its last. One centred on silence, or past an end, saw too little.
@@ -105,7 +102,7 @@ export class CueMeter {
     const { kernel, gains, combs, matches, levels, sums, peaks } = this.space;
     const { stride, bins } = this;
     const count = this.lengthOf(index);
-    const least = DYNAMIC_RANGE * Math.max(...gains.subarray(0, MEL.bands));
+    const least = DYNAMIC_RANGE * gains.subarray(0, MEL.bands).reduce((a, b) => Math.max(a, b));
     for (let i = 0; i < stride; i++) gains[i] = least > 1e-30 ? 1 / Math.max(gains[i], least) : 0;
     gains.fill(0, MEL.bands, MEL.bands + this.lowestBin);
 

@@ -67,7 +67,8 @@ function classify(cues: Frames, { level, vowelLevel, voicing }: Settings<typeof 
     const smoothed = ((levels[before] || 0) + levels[t] + (levels[after] || 0)) / 3;
     if (!(smoothed > level)) continue;
     loud[t] = 1;
-    if (smoothed > vowelLevel && data[2 * before + 1] + data[2 * t + 1] + data[2 * after + 1] > 3 * voicing) vowel[t] = 1;
+    if (smoothed > vowelLevel && data[2 * before + 1] + data[2 * t + 1] + data[2 * after + 1] > 3 * voicing)
+      vowel[t] = 1;
   }
   return { loud, vowel };
 }

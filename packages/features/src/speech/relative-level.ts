@@ -26,7 +26,8 @@ export function relativeLevel(cues: Frames): Float32Array {
   const histogram = new Int32Array(BINS);
   const tally = (first: number, end: number, change: number) => {
     for (let t = Math.max(0, first); t < Math.min(end, decibels.length); t++) {
-      if (decibels[t] >= LOWEST) histogram[Math.min(BINS - 1, ((decibels[t] - LOWEST) * BINS_PER_DECIBEL) | 0)] += change;
+      if (decibels[t] >= LOWEST)
+        histogram[Math.min(BINS - 1, ((decibels[t] - LOWEST) * BINS_PER_DECIBEL) | 0)] += change;
     }
   };
 
@@ -59,7 +60,8 @@ function removeBleeps(decibels: Float32Array, shortest: number): void {
     if (decibels[t] > LEAST_RANGE && abs(decibels[t] - decibels[t - 1]) < STEADY) steady[t] = 1;
   }
   // The frames at a bleep's edges hold part of it.
-  for (const [first, end] of runs(steady)) if (end - first >= shortest) decibels.fill(NaN, Math.max(0, first - 3), end + 2);
+  for (const [first, end] of runs(steady))
+    if (end - first >= shortest) decibels.fill(NaN, Math.max(0, first - 3), end + 2);
 }
 
 function span(histogram: Int32Array): { quiet: number; range: number } {

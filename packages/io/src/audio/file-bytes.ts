@@ -10,7 +10,7 @@ export function readBytes(path: string, position: number, length: number): Buffe
 export function* readChunks(path: string, buffer: Uint8Array, start = 0, end = Infinity): Generator<Uint8Array> {
   const file = openSync(path, 'r');
   try {
-    for (let at = start; at < end; ) {
+    for (let at = start; at < end;) {
       const length = readSync(file, buffer, 0, Math.min(buffer.length, end - at), at);
       if (length === 0) return;
       at += length;

@@ -1,5 +1,5 @@
 import { InputError } from '@diarist/core';
-import { createWorkspace } from './kernel.js';
+import { createWorkspace } from '../kernel.js';
 
 /** Uncompressed samples: their size in bytes, and whether they are floats. */
 export interface PcmFormat {
@@ -70,7 +70,7 @@ export class Mixer {
     if (channel === undefined && channels > 1) {
       // A channel wired in opposite phase would silence the mix, so one channel is then taken instead.
       const mean = kernel.energy(floats.byteOffset, frames * channels) / channels;
-      if (energy < (CANCELLED * mean) / channels) for (let c = 0; c < channels && take(c, 1) < mean / 2; ) c++;
+      if (energy < (CANCELLED * mean) / channels) for (let c = 0; c < channels && take(c, 1) < mean / 2;) c++;
     }
     return mono.subarray(0, frames);
   }

@@ -51,7 +51,10 @@ export async function openAudio(path: string, options: AudioOptions = {}): Promi
 export function resampleAudio(audio: Audio, sampleRate: Hertz = DEFAULT_RATE): Audio {
   if (audio.sampleRate === sampleRate) return audio;
   const read = (from: number) => audio.blocks({ start: from / audio.sampleRate, end: Infinity });
-  return atRate({ id: audio.id, name: audio.id, estimate: audio.duration, read }, { from: audio.sampleRate, to: sampleRate });
+  return atRate(
+    { id: audio.id, name: audio.id, estimate: audio.duration, read },
+    { from: audio.sampleRate, to: sampleRate },
+  );
 }
 
 async function openSource(path: string): Promise<Source> {
@@ -59,7 +62,14 @@ async function openSource(path: string): Promise<Source> {
   const { container, start } = sniff(path);
   if (size === 0) throw new InputError('it is empty.');
   if (container === 'flac') return openFlac(path, start, size);
-  const own = container === 'wav' ? openWav(path, size) : container === 'ogg' ? openOgg(path, size) : container === 'other' ? undefined : openMp3(path, start, size);
+  const own =
+    container === 'wav'
+      ? openWav(path, size)
+      : container === 'ogg'
+        ? openOgg(path, size)
+        : container === 'other'
+          ? undefined
+          : openMp3(path, start, size);
   return own ?? (await import('./formats/ffmpeg.js')).openWithFfmpeg(path);
 }
 
@@ -68,7 +78,8 @@ function atRate(
   rates: { from: Hertz; to: Hertz },
 ): Audio {
   const odd = [rates.from, rates.to].find((rate) => !(Number.isInteger(rate) && rate >= RATES[0] && rate <= RATES[1]));
-  if (odd !== undefined) throw new InputError(`a sample rate of ${odd} Hz is not a whole number from ${RATES.join(' to ')}.`);
+  if (odd !== undefined)
+    throw new InputError(`a sample rate of ${odd} Hz is not a whole number from ${RATES.join(' to ')}.`);
   const refuseLong = (length: Seconds) => {
     if (length > LONGEST) throw new InputError(`it is, or claims to be, over ${LONGEST / 3600} hours long. Split it.`);
   };

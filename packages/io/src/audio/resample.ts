@@ -1,5 +1,5 @@
 import { roundUp, type Hertz } from '@diarist/core';
-import { createWorkspace } from './kernel.js';
+import { createWorkspace } from '../kernel.js';
 import { sliceBlocks, type Blocks } from './source.js';
 
 /** The filter is a sinc under a Kaiser window, reaching this many periods of the lower rate to each side. */
@@ -48,7 +48,18 @@ async function* filter(read: (from: number) => Blocks, inputs: number, outputs: 
   const run = (count: number) => {
     for (let first = 0; first < outputs; first += PANEL) {
       const samples = input.byteOffset + 4 * Math.floor(first * ratio);
-      kernel.matmul(samples, inputs, 1, taps.byteOffset + 4 * first * depth, PANEL, output.byteOffset + 4 * first, outputs, cycles, depth, PANEL);
+      kernel.matmul(
+        samples,
+        inputs,
+        1,
+        taps.byteOffset + 4 * first * depth,
+        PANEL,
+        output.byteOffset + 4 * first,
+        outputs,
+        cycles,
+        depth,
+        PANEL,
+      );
     }
     // Leading silence stays silent, with no ringing ahead of the first sound, so that it only shifts the result.
     if (onset === Infinity && input.some(Boolean)) onset = position - reach + input.findIndex(Boolean);
@@ -60,7 +71,7 @@ async function* filter(read: (from: number) => Blocks, inputs: number, outputs: 
   };
 
   for await (const block of read(Math.max(0, origin - reach))) {
-    for (let at = 0; at < block.length; ) {
+    for (let at = 0; at < block.length;) {
       const part = block.subarray(at, at + input.length - filled);
       input.set(part, filled);
       filled += part.length;

@@ -2,7 +2,7 @@ import { readBytes } from './file-bytes.js';
 
 /** The container that a file's first bytes announce, and where it begins after any ID3 tags. */
 export function sniff(path: string): { container?: 'wav' | 'flac' | 'ogg' | 'mpeg' | 'other'; start: number } {
-  for (let start = 0; ; ) {
+  for (let start = 0; ;) {
     const bytes = readBytes(path, start, 12);
     const head = bytes.toString('latin1');
     if (head.startsWith('ID3') && bytes.length >= 10) {
@@ -13,7 +13,8 @@ export function sniff(path: string): { container?: 'wav' | 'flac' | 'ogg' | 'mpe
     if (start === 0 && head.startsWith('OggS')) return { container: 'ogg', start };
     if (head.startsWith('fLaC')) return { container: 'flac', start };
     if (start > 0 || (bytes[0] === 0xff && (bytes[1] & 0xe6) === 0xe2)) return { container: 'mpeg', start };
-    const other = /^(....ftyp(M4[AB]|mp4|isom|qt|3gp)|.E\xdf\xa3|FORM....AIF|RIF[FX]....(AVI|WAVE)|NIST_1A|caff|riff|#!AMR|\.snd)/s;
+    const other =
+      /^(....ftyp(M4[AB]|mp4|isom|qt|3gp)|.E\xdf\xa3|FORM....AIF|RIF[FX]....(AVI|WAVE)|NIST_1A|caff|riff|#!AMR|\.snd)/s;
     return { container: other.test(head) ? 'other' : undefined, start };
   }
 }

@@ -21,7 +21,10 @@ export function findFiles(paths: readonly string[], wanted: (path: string) => bo
     const real = realpathSync(folder);
     if (above.includes(real)) return [];
     const entries = readdirSync(folder).filter((name) => !name.startsWith('.'));
-    return entries.sort().map((name) => join(folder, name)).flatMap((path) => (isFolder(path) ? walk(path, [...above, real]) : wanted(path) ? [path] : []));
+    return entries
+      .sort()
+      .map((name) => join(folder, name))
+      .flatMap((path) => (isFolder(path) ? walk(path, [...above, real]) : wanted(path) ? [path] : []));
   };
   return paths.flatMap((path) => {
     if (!isFolder(path)) return [path];

@@ -7,7 +7,8 @@ const MOST_MEBIBYTES = 500;
 /** A UTF-8 file's text, without its byte order mark. */
 export function readText(path: string): string {
   try {
-    if (statSync(path).size > MOST_MEBIBYTES * 2 ** 20) throw new InputError(`it is over ${MOST_MEBIBYTES} MiB. Split it.`);
+    if (statSync(path).size > MOST_MEBIBYTES * 2 ** 20)
+      throw new InputError(`it is over ${MOST_MEBIBYTES} MiB. Split it.`);
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
   } catch (error) {
     throw fileError(path, error);

@@ -19,5 +19,7 @@ export function parseAudacity(text: string, name = 'labels'): Annotation[] {
 
 /** Audacity's label track. */
 export function formatAudacity(annotation: Annotation): string {
-  return toMilliseconds(annotation).map(({ start, end, label }) => `${start.toFixed(3)}\t${end.toFixed(3)}\t${oneLine(label)}\n`).join('');
+  return toMilliseconds(annotation)
+    .map(({ start, end, label }) => `${start.toFixed(3)}\t${end.toFixed(3)}\t${oneLine(label)}\n`)
+    .join('');
 }

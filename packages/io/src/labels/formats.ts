@@ -14,8 +14,13 @@ export const LABEL_FORMATS = {
 export type LabelFormat = keyof typeof LABEL_FORMATS;
 
 /** Annotations as the text of a file. JSON also records the pipeline. */
-export async function formatLabels(annotations: readonly Annotation[], format: LabelFormat, pipeline?: Spec): Promise<string> {
-  if (!LABEL_FORMATS[format].many && annotations.length !== 1) throw new ConfigError(`A file in ${format} format holds exactly one recording.`);
+export async function formatLabels(
+  annotations: readonly Annotation[],
+  format: LabelFormat,
+  pipeline?: Spec,
+): Promise<string> {
+  if (!LABEL_FORMATS[format].many && annotations.length !== 1)
+    throw new ConfigError(`A file in ${format} format holds exactly one recording.`);
   switch (format) {
     case 'rttm':
       return (await import('./rttm.js')).formatRttm(annotations);

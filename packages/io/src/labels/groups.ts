@@ -16,13 +16,20 @@ export function readGroups(path: string): (label: string, id: string) => string 
   const { rows, lineOf } = parseRows(text, path, layout.delimiter, layout.firstLine);
   const groups = new Map<string, string>();
   const { columns } = layout;
-  forEachLine(path, rows, (row) => {
-    const [id = '', label = '', group = ''] = [columns.id, columns.label, columns.group].map((column): string | undefined => row[column]);
-    if (!label && !group) return;
-    if (!label || !group) throw new InputError('a row needs both a label and a group.');
-    const key = `${normalizeId(id)} ${label}`;
-    if ((groups.get(key) ?? group) !== group) throw new InputError(`the label ${quote(label)} is in two groups.`);
-    groups.set(key, group);
-  }, lineOf);
+  forEachLine(
+    path,
+    rows,
+    (row) => {
+      const [id = '', label = '', group = ''] = [columns.id, columns.label, columns.group].map(
+        (column): string | undefined => row[column],
+      );
+      if (!label && !group) return;
+      if (!label || !group) throw new InputError('a row needs both a label and a group.');
+      const key = `${normalizeId(id)} ${label}`;
+      if ((groups.get(key) ?? group) !== group) throw new InputError(`the label ${quote(label)} is in two groups.`);
+      groups.set(key, group);
+    },
+    lineOf,
+  );
   return (label, id) => groups.get(`${id} ${label}`) ?? groups.get(` ${label}`) ?? '(other)';
 }

@@ -21,12 +21,20 @@ export function parseJson(text: string, name = 'JSON'): Annotation[] {
     fail(`it is not valid JSON. ${messageOf(error)}`);
   }
   const { version, recordings } = fields(document);
-  if (typeof version === 'number' && version > VERSION) fail(`it is of format version ${version}. Update diarist to read it.`);
-  if (version !== VERSION || !Array.isArray(recordings)) return fail('it is not diarist\'s JSON, which has "version" and "recordings".');
+  if (typeof version === 'number' && version > VERSION)
+    fail(`it is of format version ${version}. Update diarist to read it.`);
+  if (version !== VERSION || !Array.isArray(recordings))
+    return fail('it is not diarist\'s JSON, which has "version" and "recordings".');
 
   return recordings.map((recording: unknown, i) => {
     const { id, segments, duration = 0, channel = '', marks = [] } = fields(recording);
-    if (typeof id !== 'string' || !isTime(duration) || typeof channel !== 'string' || !Array.isArray(segments) || !Array.isArray(marks)) {
+    if (
+      typeof id !== 'string' ||
+      !isTime(duration) ||
+      typeof channel !== 'string' ||
+      !Array.isArray(segments) ||
+      !Array.isArray(marks)
+    ) {
       return fail(`recording ${i + 1} needs an "id" and "segments", and any "duration" in seconds.`);
     }
     for (const [j, segment] of [...(segments as unknown[]), ...(marks as unknown[])].entries()) {

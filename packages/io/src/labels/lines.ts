@@ -1,7 +1,7 @@
 import { InputError, type Seconds, type Segment } from '@diarist/core';
 
 /** About 115 days. A later time is a mistake, such as milliseconds or a date. */
-const LATEST: Seconds = 1e7;
+export const LATEST: Seconds = 1e7;
 
 /** Lines, however they end. */
 export function splitLines(text: string): string[] {
@@ -9,7 +9,12 @@ export function splitLines(text: string): string[] {
 }
 
 /** Calls `read` for each item, and puts the file and the item's line in front of any {@link InputError}. */
-export function forEachLine<T>(name: string, items: readonly T[], read: (item: T) => void, lineOf = (i: number) => i + 1): void {
+export function forEachLine<T>(
+  name: string,
+  items: readonly T[],
+  read: (item: T) => void,
+  lineOf = (i: number) => i + 1,
+): void {
   let i = 0;
   try {
     for (; i < items.length; i++) read(items[i]);
@@ -21,10 +26,10 @@ export function forEachLine<T>(name: string, items: readonly T[], read: (item: T
 /** Seconds, from a decimal number or from `[hours:]minutes:seconds`. `what` names it in errors. */
 export function parseTime(text: string, what: string): Seconds {
   let time = Number(text);
-  if (time > 0 && time <= LATEST && text.charCodeAt(1) < 66) return time;
   const clock = /^(?:(\d+):)?(\d\d?):(\d\d(?:\.\d+)?)$/.exec(text);
   if (clock) time = Number((3600 * Number(clock.at(1) ?? 0) + 60 * Number(clock[2]) + Number(clock[3])).toFixed(9));
-  else if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text)) throw new InputError(`the ${what} ${quote(text)} is not a number of seconds.`);
+  else if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text))
+    throw new InputError(`the ${what} ${quote(text)} is not a number of seconds.`);
   if (time < 0) throw new InputError(`the ${what} ${quote(text)} is negative.`);
   if (time > LATEST) throw new InputError(`the ${what} ${quote(text)} is over ${LATEST} seconds.`);
   return time + 0;

@@ -1,6 +1,18 @@
 /** What each column of a table may be called, in lower case and without spaces, punctuation or a unit of seconds. */
 const NAMES = {
-  id: ['filename', 'file', 'fileid', 'audio', 'audiofile', 'audioname', 'recording', 'recordingid', 'uri', 'clip', 'id'],
+  id: [
+    'filename',
+    'file',
+    'fileid',
+    'audio',
+    'audiofile',
+    'audioname',
+    'recording',
+    'recordingid',
+    'uri',
+    'clip',
+    'id',
+  ],
   start: ['onset', 'start', 'starttime', 'begin', 'begintime', 'eventonset'],
   end: ['offset', 'end', 'endtime', 'stop', 'eventoffset'],
   duration: ['duration'],
@@ -26,7 +38,9 @@ const MOST_ABOVE = 20;
 export function findHeader(lines: readonly string[], isEnough: (columns: Columns) => boolean): Layout | undefined {
   for (const [i, line] of lines.slice(0, MOST_ABOVE).entries()) {
     for (const delimiter of ['\t', ';', ',']) {
-      const cells = line.split(delimiter).map((cell) => cell.toLowerCase().replace(/[\s_([]+(s|secs?|seconds)[)\]]?\W*$|[^a-z]/g, ''));
+      const cells = line
+        .split(delimiter)
+        .map((cell) => cell.toLowerCase().replace(/[\s_([]+(s|secs?|seconds)[)\]]?\W*$|[^a-z]/g, ''));
       const find = (names: readonly string[]) => cells.indexOf(names.find((name) => cells.includes(name)) ?? '?');
       const columns = Object.fromEntries(Object.entries(NAMES).map(([key, names]) => [key, find(names)])) as Columns;
       if (isEnough(columns)) return { delimiter, columns, firstLine: i + 2 };
@@ -39,6 +53,11 @@ export function findHeader(lines: readonly string[], isEnough: (columns: Columns
 export function findLayout(lines: readonly string[]): Layout | undefined {
   const header = findHeader(lines, ({ start, end, duration }) => start >= 0 && (end >= 0 || duration >= 0));
   if (header) return header;
-  const row = lines.slice(0, MOST_ABOVE).map((line) => /^[^\t;,]*[^\d.\t;,][^\t;,]*([\t;,])[\d.]+\1[\d.]+\1[^\t;,]+$/.exec(line)).find(Boolean);
-  return row ? { delimiter: row[1], columns: { id: 0, start: 1, end: 2, duration: -1, label: 3, group: -1 }, firstLine: 1 } : undefined;
+  const row = lines
+    .slice(0, MOST_ABOVE)
+    .map((line) => /^[^\t;,]*[^\d.\t;,][^\t;,]*([\t;,])[\d.]+\1[\d.]+\1[^\t;,]+$/.exec(line))
+    .find(Boolean);
+  return row
+    ? { delimiter: row[1], columns: { id: 0, start: 1, end: 2, duration: -1, label: 3, group: -1 }, firstLine: 1 }
+    : undefined;
 }

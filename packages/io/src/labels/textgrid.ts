@@ -1,4 +1,12 @@
-import { byTime, extent, gaps, InputError, timelinesByLabel, type Annotation, type LabelledSegment } from '@diarist/core';
+import {
+  byTime,
+  extent,
+  gaps,
+  InputError,
+  timelinesByLabel,
+  type Annotation,
+  type LabelledSegment,
+} from '@diarist/core';
 import { recordingId } from '../files/recording-id.js';
 import { forEachLine, parseSegment, quote, splitLines } from './lines.js';
 import { toMilliseconds } from './milliseconds.js';
@@ -44,7 +52,9 @@ export function parseTextGrid(text: string, name = 'TextGrid'): Annotation[] {
   forEachLine(name, [0], readGrid, () => splitLines(text.slice(0, tokens.at(at - 1)?.index)).length);
 
   const segments = tiers.flatMap(({ tier, intervals }) =>
-    intervals.filter(({ label }) => label).map((interval) => (tiers.length > 1 ? { ...interval, label: tier } : interval)),
+    intervals
+      .filter(({ label }) => label)
+      .map((interval) => (tiers.length > 1 ? { ...interval, label: tier } : interval)),
   );
   return [{ id: recordingId(name), duration, segments: segments.sort(byTime) }];
 }
@@ -60,10 +70,35 @@ export function formatTextGrid(annotation: Annotation): string {
   const bounds = ({ start, end } = whole) => [`xmin = ${start}`, `xmax = ${end}`];
 
   const items = tiers.flatMap(([label, timeline], i) => {
-    const intervals = [...timeline.map((segment) => ({ ...segment, label })), ...gaps(timeline, whole).map((gap) => ({ ...gap, label: '' }))];
-    const body = intervals.sort(byTime).flatMap((interval, j) => [`intervals [${j + 1}]:`, ...indent([...bounds(interval), `text = ${string(interval.label)}`])]);
-    return [`item [${i + 1}]:`, ...indent(['class = "IntervalTier"', `name = ${string(label)}`, ...bounds(), `intervals: size = ${intervals.length}`, ...body])];
+    const intervals = [
+      ...timeline.map((segment) => ({ ...segment, label })),
+      ...gaps(timeline, whole).map((gap) => ({ ...gap, label: '' })),
+    ];
+    const body = intervals
+      .sort(byTime)
+      .flatMap((interval, j) => [
+        `intervals [${j + 1}]:`,
+        ...indent([...bounds(interval), `text = ${string(interval.label)}`]),
+      ]);
+    return [
+      `item [${i + 1}]:`,
+      ...indent([
+        'class = "IntervalTier"',
+        `name = ${string(label)}`,
+        ...bounds(),
+        `intervals: size = ${intervals.length}`,
+        ...body,
+      ]),
+    ];
   });
-  const head = ['File type = "ooTextFile"', 'Object class = "TextGrid"', '', ...bounds(), 'tiers? <exists>', `size = ${tiers.length}`, 'item []:'];
+  const head = [
+    'File type = "ooTextFile"',
+    'Object class = "TextGrid"',
+    '',
+    ...bounds(),
+    'tiers? <exists>',
+    `size = ${tiers.length}`,
+    'item []:',
+  ];
   return `${[...head, ...indent(items)].join('\n')}\n`;
 }

@@ -23,7 +23,10 @@ export function parseUem(text: string, name = 'UEM'): Region[] {
 
 /** The regions in UEM files, and in the `.uem` files in and below folders. */
 export function readUem(paths: string | readonly string[]): Region[] {
-  return [paths].flat().flatMap(findUemFiles).flatMap((path) => parseUem(readText(path), path));
+  return [paths]
+    .flat()
+    .flatMap(findUemFiles)
+    .flatMap((path) => parseUem(readText(path), path));
 }
 
 /** The path itself or, for a folder, its `.uem` files. */
@@ -34,7 +37,9 @@ export function findUemFiles(path: string): string[] {
 /** UEM text. */
 export function formatUem(regions: readonly Region[]): string {
   const lines = regions.flatMap((region) =>
-    toMilliseconds(region).map(({ start, end }) => `${rttmField(region.id)} ${region.channel ?? 1} ${start.toFixed(3)} ${end.toFixed(3)}\n`),
+    toMilliseconds(region).map(
+      ({ start, end }) => `${rttmField(region.id)} ${region.channel ?? 1} ${start.toFixed(3)} ${end.toFixed(3)}\n`,
+    ),
   );
   return lines.join('');
 }

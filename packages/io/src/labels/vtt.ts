@@ -3,7 +3,11 @@ import { recordingId } from '../files/recording-id.js';
 import { forEachLine, oneLine, parseSegment, splitLines } from './lines.js';
 import { toMilliseconds } from './milliseconds.js';
 
-const ESCAPES = [['&', '&amp;'], ['<', '&lt;'], ['>', '&gt;']] as const;
+const ESCAPES = [
+  ['&', '&amp;'],
+  ['<', '&lt;'],
+  ['>', '&gt;'],
+] as const;
 
 /** WebVTT cues, labelled by their voice tags. The recording is named after the file. */
 export function parseVtt(text: string, name = 'WebVTT'): Annotation[] {
@@ -18,7 +22,10 @@ export function parseVtt(text: string, name = 'WebVTT'): Annotation[] {
     const voices = [...payload.matchAll(/<v(?:\.[^\s>]*)?\s([^<>]+)>/g)].map(([, voice]) => voice.trim());
     if (voices.length === 0) throw new InputError('the cue has no voice tag, such as <v Ada>, to say who speaks.');
     for (const voice of new Set(voices)) {
-      segments.push({ ...segment, label: ESCAPES.reduceRight((label, [plain, escaped]) => label.replaceAll(escaped, plain), voice) });
+      segments.push({
+        ...segment,
+        label: ESCAPES.reduceRight((label, [plain, escaped]) => label.replaceAll(escaped, plain), voice),
+      });
     }
   });
   return [{ id: recordingId(name), segments }];
@@ -34,5 +41,7 @@ export function formatVtt(annotation: Annotation): string {
 }
 
 function timestamp(time: Seconds): string {
-  return String(Math.floor(time / 3600)).padStart(2, '0') + new Date(Math.round(time * 1000)).toISOString().slice(13, 23);
+  return (
+    String(Math.floor(time / 3600)).padStart(2, '0') + new Date(Math.round(time * 1000)).toISOString().slice(13, 23)
+  );
 }

@@ -1,11 +1,20 @@
-import { groupBy, InputError, toTimeline, type Annotation, type Region, type Timeline } from '@diarist/core';
+import {
+  groupBy,
+  InputError,
+  packSegments,
+  toTimeline,
+  unpackSegments,
+  type PackedAnnotation,
+  type Region,
+  type Timeline,
+} from '@diarist/core';
 import type { Protocol } from '../protocol.js';
 
 /** A recording to score. A side that lacks it is empty. */
 export interface Matched {
   readonly id: string;
-  readonly reference: Annotation;
-  readonly hypothesis: Annotation;
+  readonly reference: PackedAnnotation;
+  readonly hypothesis: PackedAnnotation;
   readonly uem: Timeline | undefined;
 }
 
@@ -15,14 +24,20 @@ export interface Note {
   readonly ids: readonly string[];
 }
 
-type Keyed = Pick<Annotation, 'id' | 'channel'>;
+type Keyed = Pick<PackedAnnotation, 'id' | 'channel'>;
 
 /** Pairs recordings by id, sorted, and decides by the protocol what becomes of those that an input lacks. */
-export function matchRecordings(references: readonly Annotation[], hypotheses: readonly Annotation[], regions: readonly Region[] | undefined, protocol: Protocol) {
-  const keyOf = ({ id, channel = '1' }: Keyed) => (protocol.channels === 'match' && channel !== '1' ? `${id}:${channel}` : id);
+export function matchRecordings(
+  references: readonly PackedAnnotation[],
+  hypotheses: readonly PackedAnnotation[],
+  regions: readonly Region[] | undefined,
+  protocol: Protocol,
+) {
+  const keyOf = ({ id, channel = '1' }: Keyed) =>
+    protocol.channels === 'match' && channel !== '1' ? `${id}:${channel}` : id;
   const [reference, hypothesis] = [references, hypotheses].map((annotations) => groupBy(annotations, keyOf));
   const uem = regions && groupBy(regions, keyOf);
-  const speaks = (annotations: readonly Annotation[]) => annotations.some(({ segments }) => segments.length > 0);
+  const speaks = (annotations: readonly PackedAnnotation[]) => annotations.some(({ packed }) => packed.rows.length > 0);
   if (reference.size === 0) throw new InputError('The reference holds no recording.');
   if (speaks(references) && speaks(hypotheses)) requireCommon(reference, hypothesis, 'hypothesis');
   if (uem && speaks(references)) requireCommon(reference, uem, 'UEM');
@@ -41,20 +56,36 @@ export function matchRecordings(references: readonly Annotation[], hypotheses: r
       if (!reference.has(id)) note('Not in the reference, so scored against silence');
       else if (!hypothesis.has(id) && speaks(reference.get(id) ?? [])) note('Not in the hypothesis, so all missed');
       const region = listed && toTimeline(listed.flatMap(({ segments }) => segments));
-      matched.push({ id, reference: join(id, reference.get(id)), hypothesis: join(id, hypothesis.get(id)), uem: region });
+      matched.push({
+        id,
+        reference: join(id, reference.get(id)),
+        hypothesis: join(id, hypothesis.get(id)),
+        uem: region,
+      });
     }
   }
   const grouped = [...groupBy(notes, ({ message }) => message)];
   return { matched, notes: grouped.map(([message, items]): Note => ({ message, ids: items.map(({ id }) => id) })) };
 }
 
-function join(id: string, parts: readonly Annotation[] = []): Annotation {
+function join(id: string, parts: readonly PackedAnnotation[] = []): PackedAnnotation {
   if (parts.length === 1) return parts[0];
-  return { id, segments: parts.flatMap(({ segments }) => segments), marks: parts.flatMap(({ marks = [] }) => marks) };
+  return {
+    id,
+    packed: packSegments(parts.flatMap(({ packed }) => unpackSegments(packed))),
+    marks: parts.flatMap(({ marks = [] }) => marks),
+  };
 }
 
-function requireCommon(reference: ReadonlyMap<string, unknown>, other: ReadonlyMap<string, unknown>, name: string): void {
+function requireCommon(
+  reference: ReadonlyMap<string, unknown>,
+  other: ReadonlyMap<string, unknown>,
+  name: string,
+): void {
   if ([...reference.keys()].some((id) => other.has(id))) return;
-  const few = (ids: ReadonlyMap<string, unknown>) => [...ids.keys()].slice(0, 3).join(', ') + (ids.size > 3 ? ', ...' : '') || 'none';
-  throw new InputError(`The reference and the ${name} have no recording id in common. The reference has ${few(reference)}; the ${name} has ${few(other)}.`);
+  const few = (ids: ReadonlyMap<string, unknown>) =>
+    [...ids.keys()].slice(0, 3).join(', ') + (ids.size > 3 ? ', ...' : '') || 'none';
+  throw new InputError(
+    `The reference and the ${name} have no recording id in common. The reference has ${few(reference)}; the ${name} has ${few(other)}.`,
+  );
 }

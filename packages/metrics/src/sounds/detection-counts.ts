@@ -1,7 +1,7 @@
-import { crop, type LabelledSegment } from '@diarist/core';
+import { crop, unpackSegments, type LabelledSegment } from '@diarist/core';
 import { errorRate, type Metric } from '../metric.js';
 import type { Pair } from '../prepare/pair.js';
-import { mapSides } from '../prepare/side.js';
+import { mapSides } from '../rows/side.js';
 
 /** What sed_eval counts in one recording: of grid cells, or of events. */
 export interface Counts {
@@ -17,7 +17,9 @@ export function fromCounts(name: string, countIn: (events: Events, pair: Pair) =
   return {
     headlines: [`${name}F1`, `${name}MacroF1`, `${name}ErrorRate`],
     measure(pair) {
-      const events = mapSides(pair.annotations, ({ segments }) => (pair.uem ? crop(segments, pair.uem) : segments));
+      const events = mapSides(pair.annotations, ({ packed }) =>
+        pair.uem ? crop(unpackSegments(packed), pair.uem) : unpackSegments(packed),
+      );
       const { classes, substitutions } = countIn(events, pair);
       const components: Record<string, number> = { reference: 0, hypothesis: 0, correct: 0, substitutions };
       for (const [label, counts] of classes) {

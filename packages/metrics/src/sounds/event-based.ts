@@ -1,12 +1,11 @@
 import { byTime, groupBy, type LabelledSegment } from '@diarist/core';
-import { mapSides } from '../prepare/side.js';
+import { mapSides } from '../rows/side.js';
 import type { Protocol } from '../protocol.js';
 import { fromCounts } from './detection-counts.js';
 
 /** sed_eval's event-based scores: an event is found if one of its class starts and ends within the tolerances. */
 export const eventBased = fromCounts('event', (events, { protocol }) => {
-  // Copies, so that an event is told from an equal one even if both sides are the same objects.
-  const sorted = mapSides(events, (side) => side.map((event) => ({ ...event })).sort(byTime));
+  const sorted = mapSides(events, (side) => side.toSorted(byTime));
   const { reference, hypothesis } = mapSides(sorted, (side) => groupBy(side, ({ label }) => label));
   const matched = new Set<LabelledSegment>();
   const classes = new Map(
@@ -22,7 +21,11 @@ export const eventBased = fromCounts('event', (events, { protocol }) => {
 });
 
 /** The most pairs that can be made of sorted events within the tolerances, by breadth-first augmenting paths. */
-function matchEvents(reference: readonly LabelledSegment[], hypothesis: readonly LabelledSegment[], { tolerance, offsetShare }: Protocol) {
+function matchEvents(
+  reference: readonly LabelledSegment[],
+  hypothesis: readonly LabelledSegment[],
+  { tolerance, offsetShare }: Protocol,
+) {
   let first = 0;
   const candidates = reference.map(({ start, end }) => {
     while (first < hypothesis.length && start - hypothesis[first].start > tolerance) first++;
@@ -50,7 +53,7 @@ function matchEvents(reference: readonly LabelledSegment[], hypothesis: readonly
     return -1;
   };
   for (let root = 0; root < reference.length; root++) {
-    for (let j = findFree(root); j >= 0; ) {
+    for (let j = findFree(root); j >= 0;) {
       const i = (ownerOf[j] = reachedFrom[j]);
       [partnerOf[i], j] = [j, partnerOf[i]];
     }

@@ -1,8 +1,8 @@
 import { groupBy, type Seconds } from '@diarist/core';
 import { addUp, errorRate, tidy } from '../metric.js';
 import type { Pair } from '../prepare/pair.js';
-import { labelDurations, mapSides, mergeOwn } from '../prepare/side.js';
-import { sharedTime } from '../prepare/shared-time.js';
+import { labelDurations, mapSides, mergeOwn } from '../rows/side.js';
+import { sharedTime } from '../rows/shared-time.js';
 
 /** Names the group of a reference label in a recording. */
 export type Grouping = (label: string, id: string) => string;
@@ -18,14 +18,16 @@ export interface GroupScore {
   readonly falseAlarmRate: number;
 }
 
-type LabelErrors = Pick<GroupScore, 'group'> & { readonly seconds: Record<'miss' | 'falseAlarm' | 'reference', Seconds> };
+type LabelErrors = Pick<GroupScore, 'group'> & {
+  readonly seconds: Record<'miss' | 'falseAlarm' | 'reference', Seconds>;
+};
 
 /**
  * Holds each reference label against the one hypothesis label that it is mapped to, as Werning and Haeb-Umbach do per
  * output channel. There is no confusion: it is a miss of one label and a false alarm of another.
  */
 export function labelErrors(pair: Pair, id: string, groupOf: Grouping): LabelErrors[] {
-  const sides = mapSides(pair.scored, (side) => mergeOwn(side, true));
+  const sides = mapSides(pair.scored, mergeOwn);
   const { reference, hypothesis } = mapSides(sides, labelDurations);
   const { data, shape } = sharedTime(sides);
   const mapped = new Set(pair.mapping.partners);
@@ -43,7 +45,14 @@ export function poolGroups(errors: readonly LabelErrors[]): GroupScore[] {
   const scores = [...groupBy(errors, ({ group }) => group)].map(([group, items]) => {
     const sums = addUp(items.map(({ seconds }) => seconds));
     const [miss, falseAlarm, reference] = [sums.miss, sums.falseAlarm, sums.reference].map(tidy);
-    return { group, miss, falseAlarm, reference, missRate: errorRate(miss, reference), falseAlarmRate: errorRate(falseAlarm, reference) };
+    return {
+      group,
+      miss,
+      falseAlarm,
+      reference,
+      missRate: errorRate(miss, reference),
+      falseAlarmRate: errorRate(falseAlarm, reference),
+    };
   });
   return scores.sort((a, b) => (a.group === null || (b.group !== null && a.group > b.group) ? 1 : -1));
 }

@@ -1,6 +1,7 @@
 import type { Timeline } from '@diarist/core';
 import type { Metric, Values } from '../metric.js';
-import type { Sides } from '../prepare/side.js';
+import { toTurns } from '../rows/rows.js';
+import type { Sides } from '../rows/side.js';
 import { inFrames } from './in-frames.js';
 
 /**
@@ -38,8 +39,17 @@ export const clustering: Metric = {
 type Table = Map<string, Map<string, number>>;
 
 function contingency({ reference, hypothesis, region }: Sides & { region: Timeline }): Table {
-  const events = [reference.turns, hypothesis.turns, region.map((segment) => ({ ...segment, label: 0 }))]
-    .flatMap((turns, side) => turns.flatMap(({ start, end, label }) => [{ time: start, side, label }, { time: end, side, label }]))
+  const events = [
+    toTurns(reference.rows),
+    toTurns(hypothesis.rows),
+    region.map((segment) => ({ ...segment, label: 0 })),
+  ]
+    .flatMap((turns, side) =>
+      turns.flatMap(({ start, end, label }) => [
+        { time: start, side, label },
+        { time: end, side, label },
+      ]),
+    )
     .sort((a, b) => a.time - b.time);
   const active: number[][] = [[], [], []];
   const table: Table = new Map();
@@ -60,9 +70,19 @@ function contingency({ reference, hypothesis, region }: Sides & { region: Timeli
 }
 
 function sumCells(table: Table): Values {
-  const sums = { total: 0, overRow: 0, overColumn: 0, cellLogs: 0, rowLogs: 0, columnLogs: 0, rowSquares: 0, columnSquares: 0 };
+  const sums = {
+    total: 0,
+    overRow: 0,
+    overColumn: 0,
+    cellLogs: 0,
+    rowLogs: 0,
+    columnLogs: 0,
+    rowSquares: 0,
+    columnSquares: 0,
+  };
   const columns = new Map<string, number>();
-  for (const cells of table.values()) for (const [column, time] of cells) columns.set(column, (columns.get(column) ?? 0) + time);
+  for (const cells of table.values())
+    for (const [column, time] of cells) columns.set(column, (columns.get(column) ?? 0) + time);
   for (const time of columns.values()) {
     sums.total += time;
     sums.columnLogs += time * Math.log2(time);

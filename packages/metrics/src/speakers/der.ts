@@ -1,8 +1,9 @@
-import { byTime, intersection, totalDuration, type LabelledSegment, type Segment } from '@diarist/core';
+import { byTime, groupBy, intersection, totalDuration, type LabelledSegment, type Segment } from '@diarist/core';
 import { errorRate, tidy, type Metric } from '../metric.js';
-import { coveredBy, sweep } from '../prepare/levels.js';
 import type { Pair } from '../prepare/pair.js';
-import { turnsByLabel } from '../prepare/side.js';
+import { areas, atLeast, levels } from '../rows/levels.js';
+import { toRows, toTurns, type Rows } from '../rows/rows.js';
+import { mapSides } from '../rows/side.js';
 
 /** A stretch of one kind of error. Its length times its count is its share of that error's seconds. */
 export interface ErrorRegion extends LabelledSegment {
@@ -18,18 +19,25 @@ export interface ErrorRegion extends LabelledSegment {
 export const der: Metric = {
   headlines: ['der'],
   measure(pair) {
-    let [miss, falseAlarm] = [0, 0];
-    sweep(pair.scored.reference.turns, pair.scored.hypothesis.turns, (start, end, level) => {
-      if (level > 0) miss += level * (end - start);
-      else falseAlarm -= level * (end - start);
-    });
+    const {
+      above: miss,
+      below: falseAlarm,
+      total: reference,
+    } = areas(pair.scored.reference.rows, pair.scored.hypothesis.rows);
     const { partners, shared } = pair.mapping;
     const correct =
       pair.protocol.ownOverlap === 'twice'
         ? totalDuration(correctSegments(pair))
-        : partners.reduce((sum, partner, label) => sum + (partner < 0 ? 0 : shared.data[label * shared.shape[1] + partner]), 0);
-    const reference = totalDuration(pair.scored.reference.turns);
-    return { miss: tidy(miss), falseAlarm: tidy(falseAlarm), confusion: tidy(reference - miss - correct), reference: tidy(reference) };
+        : partners.reduce(
+            (sum, partner, label) => sum + (partner < 0 ? 0 : shared.data[label * shared.shape[1] + partner]),
+            0,
+          );
+    return {
+      miss: tidy(miss),
+      falseAlarm: tidy(falseAlarm),
+      confusion: tidy(reference - miss - correct),
+      reference: tidy(reference),
+    };
   },
   summarize: ({ miss, falseAlarm, confusion, reference }) => ({
     der: errorRate(miss + falseAlarm + confusion, reference),
@@ -46,33 +54,23 @@ export const der: Metric = {
 /** Where the errors are, sorted. Regions of different kinds may overlap. */
 export function errorRegions(pair: Pair): ErrorRegion[] {
   const { reference, hypothesis } = pair.scored;
-  const regions: ErrorRegion[] = [];
-  const add = (label: ErrorRegion['label'], start: number, end: number, count: number) => {
-    const last = regions.at(-1);
-    if (last?.label === label && last.end === start && last.count === count) regions[regions.length - 1] = { ...last, end };
-    else regions.push({ start, end, label, count });
-  };
+  const regions = (rows: Rows, name: (level: number) => ErrorRegion['label']) =>
+    toTurns(rows).map(({ start, end, label: level }) => ({ start, end, label: name(level), count: Math.abs(level) }));
+  const uneven = regions(levels(reference.rows, hypothesis.rows), (level) => (level > 0 ? 'miss' : 'falseAlarm'));
   // A reference speaker who is neither missed nor correct is confused.
-  const explained = correctSegments(pair);
-  sweep(reference.turns, hypothesis.turns, (start, end, level) => {
-    add(level > 0 ? 'miss' : 'falseAlarm', start, end, Math.abs(level));
-    for (let i = 0; i < level; i++) explained.push({ start, end });
-  });
-  sweep(reference.turns, explained, (start, end, level) => {
-    add('confusion', start, end, level);
-  });
-  return regions.sort(byTime);
+  const missed = uneven.flatMap((region) => Array<Segment>(region.label === 'miss' ? region.count : 0).fill(region));
+  const confused = levels(reference.rows, toRows([...missed, ...correctSegments(pair)]));
+  return [...uneven, ...regions(confused, () => 'confusion')].sort(byTime);
 }
 
 /** Where mapped labels are both active: once for each depth to which both overlap themselves. */
 function correctSegments({ scored, mapping: { partners } }: Pair): Segment[] {
-  const hypothesis = turnsByLabel(scored.hypothesis);
-  return turnsByLabel(scored.reference).flatMap((turns, label) => {
+  const { reference, hypothesis } = mapSides(scored, ({ rows }) => groupBy(toTurns(rows), ({ label }) => label));
+  return [...reference].flatMap(([label, turns]) => {
+    const [truth, found] = [turns, hypothesis.get(partners[label]) ?? []].map(toRows);
     const layers = [];
-    for (let depth = 1; partners[label] >= 0; depth++) {
-      const both = intersection(coveredBy(turns, depth), coveredBy(hypothesis[partners[label]], depth));
-      if (both.length === 0) break;
-      layers.push(both);
+    for (let depth = 1; layers.at(-1)?.length !== 0; depth++) {
+      layers.push(intersection(toTurns(atLeast(depth, truth)), toTurns(atLeast(depth, found))));
     }
     return layers.flat();
   });

@@ -28,12 +28,17 @@ export interface PairedTest extends Interval {
 
 /** The options with their defaults. */
 export function resampling({ draws = 2000, level = 0.95, seed = 0 }: ResampleOptions = {}): Required<ResampleOptions> {
-  if (!(Number.isInteger(draws) && draws > 0 && level > 0 && level < 1)) throw new RangeError('Resampling needs a whole number of draws, and a level between 0 and 1.');
+  if (!(Number.isInteger(draws) && draws > 0 && level > 0 && level < 1))
+    throw new RangeError('Resampling needs a whole number of draws, and a level between 0 and 1.');
   return { draws, level, seed };
 }
 
 /** A percentile bootstrap over recordings, for each of a metric's headline scores. */
-export function bootstrap(metric: Metric, recordings: readonly Values[], options?: ResampleOptions): Record<string, Interval> {
+export function bootstrap(
+  metric: Metric,
+  recordings: readonly Values[],
+  options?: ResampleOptions,
+): Record<string, Interval> {
   const pool = pooler(metric, recordings);
   return intervals(metric, recordings.length, pool, resampling(options));
 }
@@ -42,7 +47,12 @@ export function bootstrap(metric: Metric, recordings: readonly Values[], options
  * A paired permutation test of the pooled scores, which swaps the two systems' results on random recordings; on all
  * subsets, where there are no more of those than draws. With it comes a paired bootstrap interval.
  */
-export function pairedTest(metric: Metric, system: readonly Values[], baseline: readonly Values[], options?: ResampleOptions): Record<string, PairedTest> {
+export function pairedTest(
+  metric: Metric,
+  system: readonly Values[],
+  baseline: readonly Values[],
+  options?: ResampleOptions,
+): Record<string, PairedTest> {
   const { draws, seed } = resampling(options);
   const count = system.length;
   const pool = pooler(metric, [...system, ...baseline]);
@@ -65,7 +75,10 @@ export function pairedTest(metric: Metric, system: readonly Values[], baseline: 
   const [scores, baselines, ranges] = [pool(own), pool(other(own)), intervals(metric, count, gap, resampling(options))];
   const trials = exact ? 2 ** count : draws + 1;
   return Object.fromEntries(
-    metric.headlines.map((name, i) => [name, { score: scores[i], baseline: baselines[i], difference: observed[i], ...ranges[name], p: extreme[i] / trials }]),
+    metric.headlines.map((name, i) => [
+      name,
+      { score: scores[i], baseline: baselines[i], difference: observed[i], ...ranges[name], p: extreme[i] / trials },
+    ]),
   );
 }
 
@@ -73,7 +86,9 @@ export function pairedTest(metric: Metric, system: readonly Values[], baseline: 
 function pooler(metric: Metric, recordings: readonly Values[]): (picks: Int32Array) => number[] {
   const names = [...new Set(recordings.flatMap((components) => Object.keys(components)))];
   const places = new Map(names.map((name, i) => [name, i]));
-  const keys = recordings.map((components) => Int32Array.from(Object.keys(components), (name) => places.get(name) ?? 0));
+  const keys = recordings.map((components) =>
+    Int32Array.from(Object.keys(components), (name) => places.get(name) ?? 0),
+  );
   const values = recordings.map((components) => Float64Array.from(Object.values(components)));
   return (picks) => {
     const sums = new Float64Array(names.length);
@@ -83,9 +98,16 @@ function pooler(metric: Metric, recordings: readonly Values[]): (picks: Int32Arr
   };
 }
 
-function intervals(metric: Metric, count: number, statistic: (picks: Int32Array) => number[], { draws, level, seed }: Required<ResampleOptions>) {
+function intervals(
+  metric: Metric,
+  count: number,
+  statistic: (picks: Int32Array) => number[],
+  { draws, level, seed }: Required<ResampleOptions>,
+) {
   const random = seededRandom(seed);
-  const samples = Array.from({ length: draws }, () => statistic(new Int32Array(count).map(() => Math.floor(random() * count))));
+  const samples = Array.from({ length: draws }, () =>
+    statistic(new Int32Array(count).map(() => Math.floor(random() * count))),
+  );
   const tail = Math.floor(((1 - level) / 2) * draws);
   return Object.fromEntries(
     metric.headlines.map((name, i): [string, Interval] => {

@@ -44,7 +44,8 @@ async function* decode(stream: CodecStream, channel: number | undefined) {
   const mix = (decoded: Decoded) => {
     const samples = decoded.channelData.at(0)?.length ?? 0;
     if (decoded.errors?.length) throw new InputError(`it is damaged after ${seconds(position)}.`);
-    if (samples > 0 && decoded.sampleRate !== sampleRate) throw new InputError(`its sample rate changes after ${seconds(position)}.`);
+    if (samples > 0 && decoded.sampleRate !== sampleRate)
+      throw new InputError(`its sample rate changes after ${seconds(position)}.`);
     position += samples;
     return mixer.fromPlanes(decoded.channelData);
   };
@@ -57,6 +58,8 @@ async function* decode(stream: CodecStream, channel: number | undefined) {
     decoder.free();
   }
   if (stream.exact && position < length) {
-    throw new InputError(`it is truncated or damaged: the header claims ${seconds(length)}, and ${seconds(position)} can be read.`);
+    throw new InputError(
+      `it is truncated or damaged: the header claims ${seconds(length)}, and ${seconds(position)} can be read.`,
+    );
   }
 }

@@ -12,7 +12,7 @@ export function openFlac(path: string, start: number, size: number): Source {
   const bits = ((header.readUInt16BE(20) >> 4) & 31) + 1;
   // Tags and pictures are passed over, and so is an ID3v1 tag at the end, which would hide the last frame.
   let first = start + 4;
-  for (let last = false; !last; ) {
+  for (let last = false; !last;) {
     const head = readBytes(path, first, 4);
     if (head.length < 4) throw new InputError('it is truncated: the FLAC stream ends in its header.');
     last = head[0] >= 0x80;
@@ -26,7 +26,11 @@ export function openFlac(path: string, start: number, size: number): Source {
 export function streamInfo(bytes: Buffer): Omit<Source, 'read'> {
   if (bytes.length < 42) throw new InputError('it is truncated: the FLAC stream ends in its header.');
   const length = (bytes[21] & 15) * 2 ** 32 + bytes.readUInt32BE(22);
-  return { sampleRate: bytes.readUIntBE(18, 3) >> 4, channels: ((bytes[20] >> 1) & 7) + 1, length: length || undefined };
+  return {
+    sampleRate: bytes.readUIntBE(18, 3) >> 4,
+    channels: ((bytes[20] >> 1) & 7) + 1,
+    length: length || undefined,
+  };
 }
 
 const LONGEST_FRAME_HEADER = 16;
@@ -45,10 +49,17 @@ async function loadFrameDecoder(bits: number): Promise<Decoder> {
     },
     flush() {
       const parts = [decoder.decode(held), decoder.flush()].filter(({ channelData }) => channelData.length > 0);
-      const channelData = (parts.at(0)?.channelData ?? []).map((_, c) => concatenate(parts.map((part) => part.channelData[c])));
+      const channelData = (parts.at(0)?.channelData ?? []).map((_, c) =>
+        concatenate(
+          Float32Array,
+          parts.map((part) => part.channelData[c]),
+        ),
+      );
       return rescale({ channelData, sampleRate: parts.at(0)?.sampleRate ?? 0 }, bits);
     },
-    free: () => { decoder.free(); },
+    free: () => {
+      decoder.free();
+    },
   };
 }
 
@@ -56,6 +67,7 @@ async function loadFrameDecoder(bits: number): Promise<Decoder> {
 function rescale(decoded: Decoded, bits: number): Decoded {
   const { floor } = Math;
   const [scale, step] = [2 ** (bits - 1) - 1, 2 ** (1 - bits)];
-  for (const plane of decoded.channelData) for (let i = 0; i < plane.length; i++) plane[i] = floor(plane[i] * scale + 0.5) * step;
+  for (const plane of decoded.channelData)
+    for (let i = 0; i < plane.length; i++) plane[i] = floor(plane[i] * scale + 0.5) * step;
   return decoded;
 }

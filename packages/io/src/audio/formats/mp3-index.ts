@@ -41,8 +41,9 @@ export function indexMp3(path: string, start: number, size: number): Mp3Index | 
   let first: FrameHeader | undefined;
   let channels = 1;
   let [base, bytes] = [start, readBytes(path, start, 4 * FIRST_FRAME_WITHIN)];
-  for (let at = start; at < size; ) {
-    if (at + (PROOF + 1) * LONGEST_FRAME > base + bytes.length && base + bytes.length < size) [base, bytes] = [at, readBytes(path, at, WINDOW)];
+  for (let at = start; at < size;) {
+    if (at + (PROOF + 1) * LONGEST_FRAME > base + bytes.length && base + bytes.length < size)
+      [base, bytes] = [at, readBytes(path, at, WINDOW)];
     const header = parseHeader(bytes, at - base);
     const follows = at === ends.at(-1) && header?.sampleRate === first?.sampleRate;
     if (!header || at + header.size > size || !(follows || isProved(bytes, at - base, header))) {
@@ -51,7 +52,8 @@ export function indexMp3(path: string, start: number, size: number): Mp3Index | 
       continue;
     }
     first ??= header;
-    if (header.sampleRate !== first.sampleRate) throw new InputError('its sample rate changes part of the way through.');
+    if (header.sampleRate !== first.sampleRate)
+      throw new InputError('its sample rate changes part of the way through.');
     channels = Math.max(channels, header.channels);
     starts.push(at);
     ends.push((at += header.size));
@@ -63,7 +65,10 @@ export function indexMp3(path: string, start: number, size: number): Mp3Index | 
   if (tag) [starts, ends].forEach((list) => list.shift());
   const { frames = 0, delay = 0, padding = 0 } = tag ?? {};
   // Encoders differ on whether the tag's own frame counts.
-  if (starts.length < frames - 1) throw new InputError(`it is truncated or damaged: the header claims ${frames} MP3 frames, and there are ${starts.length}.`);
+  if (starts.length < frames - 1)
+    throw new InputError(
+      `it is truncated or damaged: the header claims ${frames} MP3 frames, and there are ${starts.length}.`,
+    );
   const length = Math.max(0, starts.length * samplesPerFrame - delay - Math.max(0, padding));
   return { sampleRate, channels, samplesPerFrame, starts, ends, delay, length };
 }

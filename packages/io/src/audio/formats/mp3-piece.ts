@@ -1,24 +1,29 @@
 import { Mixer } from '../mixer.js';
 
-/** Whole MP3 frames, of which only the last `length` samples are wanted. Those before them prime the decoder. */
+/** Whole MP3 frames, and where to put their samples. */
 export interface Mp3Piece {
   readonly bytes: Uint8Array;
-  readonly length: number;
+  /** As long as the frames are, in memory that threads share. */
+  readonly mono: Float32Array;
   readonly channels: number;
   readonly channel: number | undefined;
 }
 
+/** Bytes decoded at once: few enough for their samples to stay in the processor's cache. */
+const CHUNK = 1 << 13;
+
 /** Decodes a piece to mono with a decoder of its own, so that the result is the same in any thread and any order. */
-export async function decodeMp3Piece({ bytes, length, channels, channel }: Mp3Piece): Promise<Float32Array<ArrayBuffer>> {
+export async function decodeMp3Piece({ bytes, mono, channels, channel }: Mp3Piece): Promise<void> {
   const decoder = await (await import('@audio/decode-mp3')).decoder();
-  const { channelData } = decoder.decode(bytes);
-  decoder.free();
-  const planes = channelData.map((plane) => plane.subarray(Math.max(0, plane.length - length)));
-  const mono = new Float32Array(length);
-  let at = length - (planes.at(0)?.length ?? 0);
-  for (const block of new Mixer(channels, channel).fromPlanes(planes)) {
-    mono.set(block, at);
-    at += block.length;
+  const mixer = new Mixer(channels, channel);
+  let filled = 0;
+  for (let at = 0; at < bytes.length; at += CHUNK) {
+    for (const block of mixer.fromPlanes(decoder.decode(bytes.subarray(at, at + CHUNK)).channelData)) {
+      mono.set(block, filled);
+      filled += block.length;
+    }
   }
-  return mono;
+  decoder.free();
+  // The decoder may pass over first frames whose data begins before the piece.
+  if (filled < mono.length) mono.copyWithin(mono.length - filled, 0).fill(0, 0, mono.length - filled);
 }

@@ -5,12 +5,13 @@ import { indexMp3, type Mp3Index } from './mp3-index.js';
 import { decodeMp3Piece, type Mp3Piece } from './mp3-piece.js';
 
 /** Frames decoded together. The cuts do not depend on the number of threads, so neither do the samples. */
-const PIECE = 512;
+const PIECE = 1024;
 /** A frame may keep its data in the 511 bytes before it, and overlaps the frames before it. */
-const PRIMING_BYTES = 2048;
+const PRIMING_BYTES = 2400;
+const SHORTEST_FRAME = 24;
 const PRIMING_FRAMES = 3;
 /** Starting a thread costs about as much as decoding this many pieces. */
-const PIECES_PER_THREAD = 6;
+const PIECES_PER_THREAD = 4;
 /** Beyond this the thread that uses the samples cannot keep up. */
 const MOST_THREADS = 8;
 
@@ -32,36 +33,53 @@ export function openMp3(path: string, start: number, size: number): Source | und
 }
 
 async function* decodePieces(path: string, index: Mp3Index, first: number, { channel, threads }: ReadOptions) {
-  const count = Math.ceil(index.starts.length / PIECE);
+  const { starts, channels, samplesPerFrame } = index;
+  const count = Math.ceil(starts.length / PIECE);
   const workers = Math.min(threads, MOST_THREADS, Math.floor((count - first) / PIECES_PER_THREAD));
-  const piece = (number: number) => readPiece(path, index, number * PIECE, channel);
-  if (workers < 2) {
-    for (let next = first; next < count; next++) yield await decodeMp3Piece(piece(next));
-    return;
-  }
+  const pool = workers > 1 ? await startPool(workers) : undefined;
+  // A piece's memory is used again once its samples have been read.
+  const size = 4 * samplesPerFrame * Math.min(starts.length, PIECE + PRIMING_FRAMES + PRIMING_BYTES / SHORTEST_FRAME);
+  const ring = Array.from({ length: pool ? 2 * workers + 1 : 1 }, () => new Float32Array(new SharedArrayBuffer(size)));
 
-  const { Piscina } = await import('piscina');
-  const pool = new Piscina<Mp3Piece, Float32Array>({ filename: mp3WorkerUrl, minThreads: workers, maxThreads: workers, concurrentTasksPerWorker: 2, execArgv: [] });
+  const decode = async (number: number) => {
+    const { bytes, frames, priming } = readPiece(path, index, number * PIECE);
+    const piece = { bytes, channels, channel, mono: ring[number % ring.length].subarray(0, frames * samplesPerFrame) };
+    await (pool?.run(piece) ?? decodeMp3Piece(piece));
+    return piece.mono.subarray(priming * samplesPerFrame);
+  };
   const pending: Promise<Float32Array>[] = [];
   try {
-    for (let next = first; next < count || pending.length > 0; ) {
-      while (next < count && pending.length < 3 * workers) pending.push(pool.run(piece(next++)));
+    for (let next = first; next < count || pending.length > 0;) {
+      while (next < count && pending.length < ring.length) pending.push(decode(next++));
       // A failure is reported when its turn comes.
       for (const task of pending) task.catch(() => undefined);
       yield await pending.splice(0, 1)[0];
     }
   } finally {
-    await pool.destroy();
+    await pool?.destroy();
   }
 }
 
-function readPiece(path: string, { starts, ends, channels, samplesPerFrame }: Mp3Index, first: number, channel?: number): Mp3Piece {
+async function startPool(workers: number) {
+  const { Piscina } = await import('piscina');
+  return new Piscina<Mp3Piece, undefined>({
+    filename: mp3WorkerUrl,
+    minThreads: workers,
+    maxThreads: workers,
+    concurrentTasksPerWorker: 2,
+    execArgv: [],
+  });
+}
+
+/** The frames of the piece that begins at frame `first`, after some that prime the decoder. */
+function readPiece(path: string, { starts, ends }: Mp3Index, first: number) {
   const end = Math.min(first + PIECE, starts.length);
   let from = Math.max(0, first - PRIMING_FRAMES);
-  for (const limit = starts[from] - PRIMING_BYTES; from > 0 && starts[from] > limit; ) from--;
+  for (let held = 0; from > 0 && held < PRIMING_BYTES; held += ends[from] - starts[from]) from--;
   const bytes = readBytes(path, starts[from], ends[end - 1] - starts[from]);
   // Whatever lies between frames is left out.
   let size = 0;
-  for (let frame = from; frame < end; frame++) size += bytes.copy(bytes, size, starts[frame] - starts[from], ends[frame] - starts[from]);
-  return { bytes: bytes.subarray(0, size), length: (end - first) * samplesPerFrame, channels, channel };
+  for (let frame = from; frame < end; frame++)
+    size += bytes.copy(bytes, size, starts[frame] - starts[from], ends[frame] - starts[from]);
+  return { bytes: bytes.subarray(0, size), frames: end - from, priming: first - from };
 }

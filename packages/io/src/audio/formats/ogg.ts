@@ -17,7 +17,13 @@ export function openOgg(path: string, size: number): Source | undefined {
   const length = granule > 0 && granule < 100 * size ? granule : undefined;
   if (is('OpusHead')) {
     const load = async () => (await import('@audio/decode-opus')).decoder();
-    return codecSource({ path, load, sampleRate: 48000, channels: packet[9], length: length && Math.max(0, length - packet.readUInt16LE(10)) });
+    return codecSource({
+      path,
+      load,
+      sampleRate: 48000,
+      channels: packet[9],
+      length: length && Math.max(0, length - packet.readUInt16LE(10)),
+    });
   }
   if (is('\x01vorbis')) {
     const load = async () => (await import('@audio/decode-vorbis')).decoder();

@@ -26,7 +26,8 @@ export function readWavHeader(read: Read, size: number): WavHeader {
   let data: { start: number; end: number } | undefined;
   let longSize: number | undefined;
   for (let at = 12, chunks = 0; !(format && data); chunks++) {
-    if (at + 8 > size || chunks > MOST_CHUNKS) throw new InputError(`it is truncated or damaged: the WAV has no ${format ? 'data' : 'format'} chunk.`);
+    if (at + 8 > size || chunks > MOST_CHUNKS)
+      throw new InputError(`it is truncated or damaged: the WAV has no ${format ? 'data' : 'format'} chunk.`);
     const head = read(at, 1024);
     const [name, length] = [head.toString('latin1', 0, 4), head.readUInt32LE(4)];
     if (name === 'ds64' && head.length >= 24) longSize = Number(head.readBigUInt64LE(16));
@@ -39,7 +40,8 @@ export function readWavHeader(read: Read, size: number): WavHeader {
   if (format.length < 24) throw new InputError('it is truncated or damaged: the WAV format chunk is too short.');
   const tag = format.readUInt16LE(format.readUInt16LE(8) === EXTENSIBLE && format.length >= 34 ? 32 : 8);
   const [channels, sampleRate, blockSize] = [format.readUInt16LE(10), format.readUInt32LE(12), format.readUInt16LE(20)];
-  if (channels === 0 || blockSize === 0) throw new InputError('it is damaged: the WAV header says that it has no channels.');
+  if (channels === 0 || blockSize === 0)
+    throw new InputError('it is damaged: the WAV header says that it has no channels.');
   return { tag, channels, sampleRate, blockSize, format, ...data };
 }
 

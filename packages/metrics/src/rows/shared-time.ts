@@ -1,5 +1,6 @@
 import { assign, InputError, type Tensor } from '@diarist/core';
-import type { Sides, Turn } from './side.js';
+import { borrowWorkspace } from './kernel.js';
+import type { Sides } from './side.js';
 
 const MOST_LABEL_PAIRS = 25e6;
 /** Small enough to decide only between mappings that share the same time. */
@@ -9,24 +10,39 @@ const TIE_BREAK = 1e-9;
 export function sharedTime({ reference, hypothesis }: Sides): Tensor<Float64Array> {
   const shape = [reference.labels.length, hypothesis.labels.length];
   if (shape[0] * shape[1] > MOST_LABEL_PAIRS) {
-    throw new InputError(`A recording has ${shape.join(' and ')} labels. Their product can be at most ${MOST_LABEL_PAIRS}.`);
+    throw new InputError(
+      `A recording has ${shape.join(' and ')} labels. Their product can be at most ${MOST_LABEL_PAIRS}.`,
+    );
   }
-  const data = new Float64Array(shape[0] * shape[1]);
+  const { kernel, cells, left, right } = borrowWorkspace({
+    cells: [Float64Array, shape[0] * shape[1]],
+    left: [Float64Array, reference.rows.length],
+    right: [Float64Array, hypothesis.rows.length],
+  });
+  left.set(reference.rows);
+  right.set(hypothesis.rows);
   // Two turns overlap if one starts inside the other, so each side looks ahead for the other's starts.
-  addStartsInside(data, reference.turns, shape[1], hypothesis.turns, 1, true);
-  addStartsInside(data, hypothesis.turns, 1, reference.turns, shape[1], false);
-  return { data, shape };
-}
-
-function addStartsInside(data: Float64Array, outer: readonly Turn[], outerStride: number, inner: readonly Turn[], innerStride: number, ties: boolean) {
-  for (let i = 0, first = 0; i < outer.length; i++) {
-    const { start, end, label } = outer[i];
-    while (first < inner.length && (ties ? inner[first].start < start : inner[first].start <= start)) first++;
-    for (let j = first; j < inner.length && inner[j].start < end; j++) {
-      const turn = inner[j];
-      data[label * outerStride + turn.label * innerStride] += (turn.end < end ? turn.end : end) - turn.start;
-    }
-  }
+  kernel.addStartsInside(
+    cells.byteOffset,
+    left.byteOffset,
+    left.byteLength,
+    shape[1],
+    right.byteOffset,
+    right.byteLength,
+    1,
+    true,
+  );
+  kernel.addStartsInside(
+    cells.byteOffset,
+    right.byteOffset,
+    right.byteLength,
+    1,
+    left.byteOffset,
+    left.byteLength,
+    shape[1],
+    false,
+  );
+  return { data: cells.slice(), shape };
 }
 
 /** The hypothesis label of each reference label, or -1, with the scored time that each two labels share. */
@@ -41,5 +57,10 @@ export function mapLabels(over: Sides, scored: Sides): Mapping {
   const deciding = over === scored ? shared : sharedTime(over);
   const data = deciding === shared ? shared.data : deciding.data.map((time, i) => time + TIE_BREAK * shared.data[i]);
   const partners = assign({ data, shape: shared.shape });
-  return { shared, partners: partners.map((partner, label) => (partner >= 0 && data[label * shared.shape[1] + partner] > 0 ? partner : -1)) };
+  return {
+    shared,
+    partners: partners.map((partner, label) =>
+      partner >= 0 && data[label * shared.shape[1] + partner] > 0 ? partner : -1,
+    ),
+  };
 }

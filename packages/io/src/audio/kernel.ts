@@ -1,7 +1,0 @@
-import { defineKernel, type MatmulKernel } from '@diarist/core';
-import { wasm } from '../generated/wasm.js';
-
-type Procedure = (...addressesAndSizes: number[]) => number;
-
-/** The functions in `assembly/`, which describes their arguments. */
-export const createWorkspace = defineKernel<MatmulKernel & Record<'toFloats' | 'mixDown' | 'energy', Procedure>>(wasm);

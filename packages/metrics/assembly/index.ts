@@ -1,0 +1,3 @@
+export { snap, sortRows, mergeOwn, crop, collars, extent } from './rows';
+export { splitEnds, sweep } from './sweep';
+export { addStartsInside } from './shared';
