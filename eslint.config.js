@@ -58,6 +58,8 @@ export default defineConfig(
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
   },
+  // The command line starts as CommonJS.
+  { files: ['packages/cli/bin/**', '**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   // AssemblyScript has its own types, which its compiler checks.
   { files: ['packages/*/assembly/**'], extends: [tseslint.configs.disableTypeChecked] },
   Object.entries(mayImport).map(([name, allowed]) => boundary(name, allowed)),

@@ -3,6 +3,7 @@ export default {
   roots: ['<rootDir>/packages'],
   testMatch: ['**/*.test.ts'],
   testEnvironment: '<rootDir>/scripts/jest-environment.js',
+  setupFiles: ['<rootDir>/scripts/jest-setup.js'],
   testTimeout: 120_000,
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },

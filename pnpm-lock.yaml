@@ -202,6 +202,10 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@diarist/metrics':
+        specifier: workspace:^
+        version: link:../metrics
 
 packages:
 

@@ -5,6 +5,15 @@ export default class extends TestEnvironment {
   /** @override */
   async setup() {
     await super.setup();
-    Object.assign(this.global, { ArrayBuffer, Float32Array, Float64Array, Int16Array, Int32Array, Uint8Array, Error });
+    Object.assign(this.global, {
+      ArrayBuffer,
+      Float32Array,
+      Float64Array,
+      Int16Array,
+      Int32Array,
+      Uint8Array,
+      WebAssembly,
+      Error,
+    });
   }
 }

@@ -27,7 +27,7 @@ export const keyDiarizer = defineStage({
     const labels = await labelFrames(frames, fresh, speakers, settings, context);
     completeLabels(labels, repeats);
 
-    const turns = crop(toTurns(speech, labels, frames, settings.fill), allowed);
+    const turns = crop(toTurns(speech, labels, frames, given ? 0 : settings.fill), allowed);
     return { id: audio.id, duration: audio.duration, segments: numberLabels(turns, 'speaker') };
   },
 });

@@ -32,7 +32,9 @@ export const keyOptions = {
     .number()
     .min(0)
     .default(0.32)
-    .describe("One speaker's pauses shorter than this many seconds become part of the turn."),
+    .describe(
+      "One speaker's pauses shorter than this many seconds become part of the turn, unless the caller gives the speech.",
+    ),
 };
 
 export const keySlots = {

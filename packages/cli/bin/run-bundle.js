@@ -1,6 +1,6 @@
 // CommonJS, since starting Node's ES module loader takes as long as scoring does.
 const { existsSync, readFileSync } = require('node:fs');
-const { join } = require('node:path');
+const path = require('node:path');
 const { Script } = require('node:vm');
 
 /**
@@ -8,7 +8,7 @@ const { Script } = require('node:vm');
  * @param {string} name
  */
 exports.runBundle = (name) => {
-  const filename = join(__dirname, '..', 'dist', `${name}.bundle`);
+  const filename = path.join(__dirname, '..', 'dist', `${name}.bundle`);
   const cache = `${filename}.cache`;
   const script = new Script(readFileSync(filename, 'utf8'), {
     filename,

@@ -59,6 +59,7 @@ export interface AnyStageFactory {
 }
 
 /** No options, or no slots. */
+// eslint-disable-next-line @typescript-eslint/no-generated-empty-object-type -- it is intersected with others
 export type None = Record<never, never>;
 
 /** Turns a definition into a factory of stages. */

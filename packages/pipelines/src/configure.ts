@@ -10,7 +10,7 @@ import {
   type Stage,
   type StageFunction,
 } from '@diarist/core';
-import { createRequire } from 'node:module';
+import { createRequire, isBuiltin } from 'node:module';
 import { isAbsolute, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { STAGES } from './stages.js';
@@ -87,6 +87,7 @@ function isFactory(exported: object): exported is AnyStageFactory {
 }
 
 function locate(name: string, base: string): string | undefined {
+  if (isBuiltin(name)) return undefined;
   try {
     return createRequire(resolve(base, 'configuration')).resolve(
       name.startsWith('.') || isAbsolute(name) ? resolve(base, name) : name,

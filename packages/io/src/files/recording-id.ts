@@ -16,5 +16,5 @@ export function normalizeId(id: string): string {
 
 /** Text as one field of an RTTM line. Accents are composed, since macOS and Linux spell file names differently. */
 export function rttmField(text: string): string {
-  return text.normalize('NFC').replace(/[\s;]/g, '_');
+  return text.normalize('NFC').replace(/\s/g, '_');
 }

@@ -14,12 +14,11 @@ export function parseRows(text: string, name: string, delimiter: string, firstLi
     from_line: firstLine,
     relax_column_count: true,
     relax_quotes: true,
+    ltrim: true,
     record_delimiter: ['\r\n', '\n', '\r'],
   };
   try {
-    const rows = parse(text, options).map((row) =>
-      row.map((cell) => cell.trim().replace(/^'(?=[=+\-@])|^"(.*)"$/, '$1')),
-    );
+    const rows = parse(text, options).map((row) => row.map((cell) => cell.trim().replace(/^'(?=[=+\-@])/, '')));
     const lineOf = (row: number) =>
       (parse(text, { ...options, info: true, to: row + 1 }) as unknown as { info: Info }[])[row].info.lines;
     return { rows, lineOf };

@@ -80,9 +80,11 @@ function impliedRegion(
   return toTimeline([extent(protocol.extent === 'all' ? [...spans, { start: 0, end: duration }] : spans)]);
 }
 
-function collars(shape: Rows, given: Rows, { collar, emptyTurns }: Protocol): Rows[] {
+function collars(shape: Rows, given: Rows, { collar, emptyTurns, time }: Protocol): Rows[] {
   if (collar === 0) return [];
-  return [collarsOf(shape, collar, false), ...(emptyTurns === 'collar' ? [collarsOf(given, collar, true)] : [])];
+  // A turn that only rounding has emptied keeps its collar.
+  const empty = [...(emptyTurns === 'collar' ? [given] : []), ...(time === 'milliseconds' ? [shape] : [])];
+  return [collarsOf(shape, collar, false), ...empty.map((rows) => collarsOf(rows, collar, true))];
 }
 
 /** The times that have a number of reference speakers which the protocol does not score. */

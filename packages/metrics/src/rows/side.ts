@@ -72,11 +72,11 @@ export function labelsHeard(side: Side): number {
   return labelDurations(side).filter((time) => time > 0).length;
 }
 
-/** The same side with each turn's times changed, in a way that keeps their order. Turns that become empty are dropped. */
+/** The same side with each turn's times changed, in a way that keeps their order. Turns may become empty. */
 export function retime({ labels, rows }: Side, change: (turn: Segment) => Segment): Side {
   const turns = toTurns(rows).map((turn) => {
     const { start, end } = change(turn);
     return { start, end, label: turn.label };
   });
-  return { labels, rows: toRows(turns.filter(({ start, end }) => end > start)) };
+  return { labels, rows: toRows(turns) };
 }

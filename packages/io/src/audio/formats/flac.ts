@@ -34,30 +34,35 @@ export function streamInfo(bytes: Buffer): Omit<Source, 'read'> {
 }
 
 const LONGEST_FRAME_HEADER = 16;
+const LONGEST_FRAME = 1 << 21;
 
 /** The codec drops a frame whose header spans two chunks, so what may begin one is held back for the next chunk. */
 async function loadFrameDecoder(bits: number): Promise<Decoder> {
   const decoder = await loadFlac();
   let held: Uint8Array = new Uint8Array(0);
+  // After a frame with a wrong checksum the codec gives nothing more, and no error.
+  let unanswered = 0;
+  const broken = new InputError('it is truncated or damaged: a FLAC frame is cut short or fails its checksum.');
   return {
     decode(chunk) {
       const bytes = Buffer.concat([held, chunk]);
       let cut = Math.max(0, bytes.length - LONGEST_FRAME_HEADER);
       while (cut < bytes.length && !(bytes[cut] === 0xff && (bytes.at(cut + 1) ?? 0xf8) >> 1 === 0xf8 >> 1)) cut++;
       held = bytes.subarray(cut);
-      return rescale(decoder.decode(bytes.subarray(0, cut)), bits);
+      const decoded = decoder.decode(bytes.subarray(0, cut));
+      unanswered = chunk.length + (decoded.channelData.length > 0 ? 0 : unanswered);
+      if (unanswered > LONGEST_FRAME) throw broken;
+      return rescale(decoded, bits);
     },
     flush() {
-      const parts = [decoder.decode(held), decoder.flush()].filter(({ channelData }) => channelData.length > 0);
-      const channelData = (parts.at(0)?.channelData ?? []).map((_, c) =>
-        concatenate(
-          Float32Array,
-          parts.map((part) => part.channelData[c]),
-        ),
+      const [before, last] = [decoder.decode(held), decoder.flush()];
+      if (unanswered > 0 && last.channelData.length === 0) throw broken;
+      const channelData = last.channelData.map((plane, c) =>
+        concatenate(Float32Array, [before.channelData.at(c) ?? [], plane]),
       );
-      return rescale({ channelData, sampleRate: parts.at(0)?.sampleRate ?? 0 }, bits);
+      return rescale({ ...last, channelData }, bits);
     },
-    free: () => {
+    free() {
       decoder.free();
     },
   };

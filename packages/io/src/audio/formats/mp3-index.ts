@@ -54,6 +54,13 @@ export function indexMp3(path: string, start: number, size: number): Mp3Index | 
     first ??= header;
     if (header.sampleRate !== first.sampleRate)
       throw new InputError('its sample rate changes part of the way through.');
+    const lastEnd = ends.at(-1) ?? at;
+    // Frames lost here would make every later time wrong. Files that were joined have tags between them.
+    if (at - lastEnd > header.size && !/^(ID3|TAG|APE|LYR)/.test(readBytes(path, lastEnd, 3).toString('latin1'))) {
+      throw new InputError(
+        `it is damaged after ${((starts.length * first.samplesPerFrame) / first.sampleRate).toFixed(2)} s.`,
+      );
+    }
     channels = Math.max(channels, header.channels);
     starts.push(at);
     ends.push((at += header.size));

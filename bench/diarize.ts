@@ -1,0 +1,100 @@
+// Prints the accuracy, time and memory of the default pipeline. docs/benchmarks.md says what it needs.
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { diarist, library, peakMemory, printRow, race, run, seconds, work } from './measure.js';
+
+const { values } = parseArgs({
+  options: { shared: { type: 'string', default: '../shared' }, python: { type: 'string', default: 'python3' } },
+});
+const data = join(values.shared, 'data');
+const numpy = [values.python, join(values.shared, 'reference/tuned_binary_key.py')];
+const viaLibrary = library(
+  { pipelines: 'diarizeAll' },
+  'for await (const { error } of diarizeAll(args)) if (error) throw error;',
+);
+const ffmpeg = ['ffmpeg', '-nostdin', '-v', 'error', '-y'];
+
+/** A file that ffmpeg makes once. */
+function made(name: string, ...args: string[]): string {
+  const path = join(work, name);
+  if (!existsSync(path)) run([...ffmpeg, ...args, path]);
+  return path;
+}
+
+function der(command: readonly string[], reference: string, uem = reference): string {
+  const hypothesis = join(work, 'found.rttm');
+  writeFileSync(hypothesis, run(command));
+  const { total } = JSON.parse(run([...diarist, 'score', '-r', reference, '-u', uem, '-s', hypothesis, '--json'])) as {
+    total: { der: number };
+  };
+  return (100 * total.der).toFixed(1);
+}
+
+const hour = join(work, 'hour.wav');
+if (!existsSync(hour)) run([join(values.shared, 'bin/make-hour'), work]);
+const mp3 = made('hour.mp3', '-i', hour, '-ar', '44100', '-ac', '2', '-b:a', '128k');
+const clip = made('clip.wav', '-i', join(data, 'meetings/dev00.flac'));
+// Each hour is at another pitch and tempo, so that it has new voices and repeats none of the others.
+const rates = Array.from({ length: 10 }, (_, i) => 13300 + 600 * i);
+const graph = `${rates.map((rate, i) => `[${i}]asetrate=${rate},aresample=16000[h${i}];`).join('')}${rates.map((_, i) => `[h${i}]`).join('')}concat=n=10:v=0:a=1`;
+const tenHours = made('ten-hours.wav', ...rates.flatMap(() => ['-i', hour]), '-filter_complex', graph, '-t', '36000');
+
+printRow(['', 'diarist', 'As a library', 'Peer', 'Ratio'], true);
+for (const set of ['conversations', 'meetings']) {
+  const folder = join(data, set);
+  const files = readdirSync(folder).filter((name) => /\.(opus|flac)$/.test(name));
+  const wavs = files.map((name) =>
+    made(name.replace(/\.\w+$/, '.wav'), '-i', join(folder, name), '-af', 'aresample=16000:resampler=soxr'),
+  );
+  printRow([
+    `DER, ${set}`,
+    der([...diarist, 'diarize', folder], folder),
+    '',
+    `NumPy ${der([...numpy, ...wavs], folder)}`,
+    '',
+  ]);
+}
+const labels = ['rttm', 'uem'].map((extension) => join(work, `hour.${extension}`));
+printRow([
+  'DER, hour.wav',
+  der([...diarist, 'diarize', hour], labels[0], labels[1]),
+  '',
+  `NumPy ${der([...numpy, hour], labels[0], labels[1])}`,
+  '',
+]);
+
+const ours = (input: string) => [
+  [...diarist, 'diarize', input],
+  [...viaLibrary, input],
+];
+function compare(input: string, peerName: string, peer: string[], rounds: number, title = basename(input)): number {
+  const [command, imported, theirs] = race([...ours(input), peer], rounds);
+  printRow([
+    `Time, ${title}`,
+    seconds(command),
+    seconds(imported),
+    `${peerName} ${seconds(theirs)}`,
+    (command / theirs).toFixed(2),
+  ]);
+  return command;
+}
+const hourTime = compare(hour, 'NumPy', [...numpy, hour], 7);
+printRow(['Peak memory, hour.wav', ...ours(hour).map(peakMemory), `NumPy ${peakMemory([...numpy, hour])}`, '']);
+const [command, imported] = race(ours(tenHours), 3);
+printRow([
+  'Time, ten hours',
+  seconds(command),
+  seconds(imported),
+  `The hour ${seconds(hourTime)}`,
+  (command / hourTime).toFixed(1),
+]);
+printRow(['Peak memory, ten hours', ...ours(tenHours).map(peakMemory), '', '']);
+compare(clip, 'NumPy', [...numpy, clip], 15, 'a 30 s WAV');
+compare(
+  mp3,
+  'ffmpeg, decoding only,',
+  [...ffmpeg, '-i', mp3, '-ac', '1', '-ar', '16000', '-f', 'null', '-'],
+  3,
+  'an hour of 44.1 kHz stereo MP3',
+);

@@ -1,0 +1,64 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Where generated inputs are kept between runs. */
+export const work = join(root, '.cache', 'bench');
+mkdirSync(work, { recursive: true });
+
+/** The built command. */
+export const diarist = [process.execPath, join(root, 'packages/cli/bin/diarist.js')];
+
+/** A program that imports packages by their folders' names, and has its arguments in `args`. */
+export function library(imports: Readonly<Record<string, string>>, code: string): string[] {
+  const head = Object.entries(imports).map(
+    ([name, names]) =>
+      `import { ${names} } from '${new URL(`../packages/${name}/dist/index.js`, import.meta.url).href}';`,
+  );
+  return [
+    process.execPath,
+    '--input-type=module',
+    '-e',
+    `${head.join('')} const args = process.argv.slice(1); ${code}`,
+  ];
+}
+
+/** A command's standard output. It must succeed. */
+export function run([command, ...args]: readonly string[]): string {
+  const { status, stdout, stderr, error } = spawnSync(command, args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
+  if (status !== 0) throw new Error(`${command} failed: ${error?.message ?? stderr}`);
+  return stdout;
+}
+
+/** Each command's median seconds. They take turns, so that a change in the machine's load touches all alike. */
+export function race(commands: readonly (readonly string[])[], rounds: number): number[] {
+  const times = commands.map((): number[] => []);
+  for (let round = 0; round < rounds; round++) {
+    commands.forEach((command, i) => {
+      const start = performance.now();
+      run(command);
+      times[i].push((performance.now() - start) / 1000);
+    });
+  }
+  return times.map((list) => list.sort((a, b) => a - b)[rounds >> 1]);
+}
+
+/** A command's peak resident memory, by GNU time. */
+export function peakMemory(command: readonly string[]): string {
+  const log = join(work, 'memory');
+  run(['time', '-f', '%M', '-o', log, ...command]);
+  return `${(Number(readFileSync(log, 'utf8')) / 1024).toFixed(0)} MiB`;
+}
+
+export const seconds = (time: number) => `${time.toPrecision(3)} s`;
+
+/** Prints a row of a Markdown table; the first comes with the machine and the rule. */
+export function printRow(cells: readonly string[], isHeader = false): void {
+  if (isHeader) console.log(`\n${cpus().length} cores of ${cpus()[0].model}, Node ${process.versions.node}\n`);
+  console.log(`| ${cells.join(' | ')} |`);
+  if (isHeader) console.log(`|${' --- |'.repeat(cells.length)}`);
+}

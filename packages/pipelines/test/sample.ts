@@ -1,0 +1,17 @@
+import { audioFromSamples, readSamples, type Annotation } from '@diarist/core';
+import { openAudio, readLabels } from '@diarist/io';
+import { score } from '@diarist/metrics';
+import { fileURLToPath } from 'node:url';
+import { diarize, type DiarizeOptions } from '../src/index.js';
+
+export const RATE = 16000;
+
+/** The demo's conversation of three voices. */
+export const samplePath = fileURLToPath(new URL('../../cli/sample/conversation.opus', import.meta.url));
+export const samples = await readSamples(await openAudio(samplePath));
+export const [reference] = await readLabels(samplePath.replace('.opus', '.rttm'));
+
+export const run = (signal: Float32Array, options?: DiarizeOptions) =>
+  diarize(audioFromSamples(signal, RATE, reference.id), options);
+export const speakersIn = ({ segments }: Annotation) => new Set(segments.map(({ label }) => label)).size;
+export const errorsOf = (found: Annotation, truth = reference) => score(truth, { ...found, id: truth.id }).total;
