@@ -11,7 +11,9 @@ export function runStages(name: string | undefined, { markdown = false }): Promi
     throw new ConfigError(
       `There is no stage or kind "${name ?? ''}". The stages are: ${all.map((stage) => stage.name).join(', ')}.`,
     );
-  if (name || markdown) return print(chosen.map((stage) => details(stage, markdown)).join('\n'));
+  const title =
+    markdown && !name ? "# Stages\n\n`diarist stages --markdown` writes this page from the stages' schemas.\n\n" : '';
+  if (name || markdown) return print(title + chosen.map((stage) => details(stage, markdown)).join('\n'));
   const list = plainTable(
     [['Stage', 'Kind', 'What it does'], ...all.map((stage) => [stage.name, stage.kind, stage.description])],
     3,

@@ -18,6 +18,7 @@ export interface RunOptions {
   /** The most threads that the run may keep busy. It never changes a result. */
   readonly threads?: number;
   readonly seed?: number;
+  /** Told, often, how far the run has come. */
   readonly onProgress?: (progress: Progress) => void;
   /** Told why a result is not quite what was asked for. */
   readonly onWarning?: (message: string) => void;
@@ -33,6 +34,7 @@ export interface Context {
   readonly seed: number;
   /** Reports progress, lets other work in the thread have a turn, and rejects if the run was stopped. */
   progress(task: string, fraction?: number): Promise<void>;
+  /** Tells the caller why a result is not quite what was asked for. */
   warn(message: string): void;
   /** Runs a stage. Calls with equal specs on the same input object share one result, so nobody may change it. */
   call<Input extends object, Output>(stage: StageFunction<Input, Output>, input: Input): Promise<Output>;

@@ -1,4 +1,5 @@
-import * as z from 'zod';
+// Only zod's types, so that packages without stages do not wait for it to load.
+import type * as z from 'zod';
 import type { Context } from './context.js';
 import { ConfigError, DiaristError } from './errors.js';
 import { specOf, type Kind, type Stage, type StageFunction } from './stage.js';
@@ -8,7 +9,11 @@ export type Slots = Readonly<Record<string, SlotOfAnyKind>>;
 
 /** A slot seen without its input and output types. */
 export interface SlotOfAnyKind {
-  readonly kind: { readonly name: string; check?(output: never, input: never): string | undefined };
+  readonly kind: {
+    readonly name: string;
+    /** As in {@link Kind}. */
+    check?(output: never, input: never): string | undefined;
+  };
   readonly description: string;
   readonly default?: StageFunction<never, unknown>;
 }
@@ -37,6 +42,7 @@ export interface StageDefinition<Input, Output, Options extends z.ZodRawShape, S
   readonly slots?: S;
   /** Says what is wrong with options that are each valid but do not go together. */
   readonly check?: (settings: Settings<Options, S>) => string | undefined;
+  /** The work itself. */
   readonly run: (input: Input, settings: Settings<Options, S>, context: Context) => Output | Promise<Output>;
 }
 
@@ -91,10 +97,14 @@ export function definePreset<Input, Output, Options extends z.ZodRawShape, S ext
   const { name, description } = preset;
   const given = preset.config as Readonly<Record<string, unknown>>;
   const options = mapValues(definition.options, (schema, key) =>
-    key in given ? (schema as z.ZodType).prefault(given[key]).meta({ ...z.globalRegistry.get(schema) }) : schema,
+    key in given ? withDefault(schema as z.ZodType, given[key]) : schema,
   );
   const slots = mapValues(definition.slots, (slot, key) => ({ ...slot, default: given[key] ?? slot.default }));
   return defineStage({ ...definition, name, description, options: options as Options, slots: slots as S });
+}
+
+function withDefault(schema: z.ZodType, value: unknown): z.ZodType {
+  return schema.prefault(value).meta({ ...schema.meta() });
 }
 
 function mapValues<T, U>(record: Readonly<Record<string, T>> | undefined, map: (value: T, key: string) => U) {
@@ -108,7 +118,7 @@ function refuseUnknown(name: string, given: object, known: readonly string[]): v
 }
 
 function parseOption(path: string, schema: z.core.$ZodType, value: unknown): unknown {
-  const parsed = z.safeParse(schema, value);
+  const parsed = (schema as z.ZodType).safeParse(value);
   if (parsed.success) return parsed.data;
   throw new ConfigError(`${path} cannot be ${JSON.stringify(value)}. ${parsed.error.issues[0].message}.`);
 }

@@ -4,6 +4,7 @@ import { zeros, type Tensor } from './tensor.js';
 
 /** The export of a kernel that includes `assembly/matmul.ts`, which describes the arguments. */
 export interface MatmulKernel {
+  /** Multiplies two matrices in the kernel's memory. */
   matmul(
     a: number,
     aRowStride: number,

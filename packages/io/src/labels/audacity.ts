@@ -8,7 +8,7 @@ export function parseAudacity(text: string, name = 'labels'): Annotation[] {
   const segments: LabelledSegment[] = [];
   forEachLine(name, splitLines(text), (line) => {
     // A line that begins with a backslash holds the frequencies of the label above.
-    if (/^\s*($|[\\#])/.test(line)) return;
+    if (/^\s*($|\\|# )/.test(line)) return;
     const fields = /^(\S+)\s+(\S+)\s*(.*)$/.exec(line.trim());
     if (!fields) throw new InputError('a label needs a start and an end.');
     // Audacity writes the decimal separator of the user's language.

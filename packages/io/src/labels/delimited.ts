@@ -18,7 +18,14 @@ export function parseRows(text: string, name: string, delimiter: string, firstLi
     record_delimiter: ['\r\n', '\n', '\r'],
   };
   try {
-    const rows = parse(text, options).map((row) => row.map((cell) => cell.trim().replace(/^'(?=[=+\-@])/, '')));
+    const rows = parse(text, options).map((row) =>
+      row.map((cell) =>
+        cell
+          .trim()
+          .normalize()
+          .replace(/^'(?=[=+\-@])/, ''),
+      ),
+    );
     const lineOf = (row: number) =>
       (parse(text, { ...options, info: true, to: row + 1 }) as unknown as { info: Info }[])[row].info.lines;
     return { rows, lineOf };

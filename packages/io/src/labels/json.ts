@@ -1,5 +1,6 @@
 import { InputError, messageOf, type Annotation, type Spec } from '@diarist/core';
 import { normalizeId } from '../files/recording-id.js';
+import { oneLine } from './lines.js';
 
 /** Raised whenever a reader of the last version would misread the next. Every earlier version must still be read. */
 const VERSION = 1;
@@ -18,7 +19,7 @@ export function parseJson(text: string, name = 'JSON'): Annotation[] {
   try {
     document = JSON.parse(text);
   } catch (error) {
-    fail(`it is not valid JSON. ${messageOf(error)}`);
+    fail(`it is not valid JSON. ${oneLine(messageOf(error))}`);
   }
   const { version, recordings } = fields(document);
   if (typeof version === 'number' && version > VERSION)

@@ -102,6 +102,8 @@ test.each([
     'My labels;;\r\n\r\nFile;Start (s);End (s);Speaker;Note\r\ntalk.v2;0,5;1,75;Zoë;"a;b"\r\n;;;;\r\n\r\ntalk.v2; 2; 3; b\r\n',
   ],
   ['a table with durations and clock times', 'speaker,start,duration\nZoë,0:00.5,1.25\nb,0:00:02,1\n'],
+  ['a table with accents as macOS spells them', tsv.normalize('NFD')],
+  ['Audacity labels with exponents and tabs at the end', '5e-1\t1.75\tZoë\t\n2\t3\tb\t\n'],
   ['a table without a header', tsv.slice(tsv.indexOf('\n') + 1)],
   ['Audacity labels with frequencies and decimal commas', '0,5\t1,75\tZoë\n\\\t100\t200\n2\t3\tb\n'],
   [

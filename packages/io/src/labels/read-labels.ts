@@ -18,12 +18,13 @@ export async function parseLabels(text: string, name: string): Promise<Annotatio
 async function parseAny(text: string, name: string): Promise<(Annotation | PackedAnnotation)[]> {
   if (text.includes('\0')) throw new InputError(`${name}: it is not UTF-8 text. Save it as UTF-8.`);
   const first = /^[ \t]*([^\s#;].*)/m.exec(text)?.[1] ?? '';
+  const extension = extname(name).toLowerCase();
   if (!first || RECORD_TYPE.test(first)) return scanRttm(text, name);
-  if (/^[{[]/.test(first)) return (await import('./json.js')).parseJson(text, name);
+  if (/^[{[]/.test(first) || extension === '.json') return (await import('./json.js')).parseJson(text, name);
   if (first.startsWith('WEBVTT')) return (await import('./vtt.js')).parseVtt(text, name);
   if (first.includes('ooTextFile')) return (await import('./textgrid.js')).parseTextGrid(text, name);
-  if (extname(name).toLowerCase() === '.rttm') return scanRttm(text, name);
-  if (/^-?[\d.]+(,\d+)?\s+\S+(\s|$)/.test(first) && first.split('\t').length <= 3)
+  if (extension === '.rttm') return scanRttm(text, name);
+  if (/^[-+]?[\d.][\d.,e+-]*?\s+\S+(\s|$)/i.test(first) && first.trim().split('\t').length <= 3)
     return (await import('./audacity.js')).parseAudacity(text, name);
   return (await import('./table.js')).parseTable(text, name);
 }

@@ -16,7 +16,7 @@ export interface RttmRecord {
 
 /** Undefined for a comment. A mistyped SPEAKER is refused, since passing over it would lose a turn. */
 export function parseRecord(line: string): RttmRecord | undefined {
-  const fields = line.trim().split(/\s+/);
+  const fields = line.trim().normalize().split(/\s+/);
   if (/^($|[#;])/.test(fields[0])) return undefined;
   if (!RECORD_TYPE.test(fields[0])) {
     throw new InputError(

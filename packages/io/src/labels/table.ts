@@ -50,7 +50,7 @@ export function parseTable(text: string, name = 'table'): Annotation[] {
         cell(row, columns.label),
       ];
       const isEmpty = !start && !end && !label;
-      if (isEmpty && (!path || path.startsWith('#'))) return;
+      if (isEmpty && /^($|#|```)/.test(path)) return;
       if (!path && columns.id >= 0) throw new InputError('the row has no file name.');
       if (last?.path !== path) last = recordingOf(path);
       if (isEmpty) return;
