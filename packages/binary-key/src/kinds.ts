@@ -51,10 +51,11 @@ export const normalizeKind: Kind<Tensor, Tensor> = {
 export const kbmKind: Kind<Frames, Kbm> = {
   name: 'kbm',
   description: 'Frames of speech, end to end, to a KBM',
-  check: ({ means: { shape } }, frames) =>
-    shape[0] >= 1 && shape[0] <= 65536 && shape[1] === frames.shape[1]
-      ? undefined
-      : 'a KBM that is not 1 to 65,536 means as wide as the frames',
+  check({ means: { data, shape } }, frames) {
+    if (data.includes(NaN)) return 'a KBM with NaN in it, as features that are not finite give';
+    const fits = shape[0] >= 1 && shape[0] <= 65536 && shape[1] === frames.shape[1];
+    return fits ? undefined : 'a KBM that is not 1 to 65,536 means as wide as the frames';
+  },
 };
 
 /** Stages that score frames against a KBM. */

@@ -66,6 +66,14 @@ test('lists of files are read', () => {
   expect(diarist(['score', ...lists]).stdout).toBe(score().stdout);
 });
 
+test("the hypothesis can be standard input, as in Kaldi's recipes", () => {
+  const { stdout } = diarist(['score', '--convention', 'md-eval', '-1', '-c', '0.25', '-r', 'ref.rttm', '-s', '-'], {
+    cwd: folder,
+    input: line('a', 0, 9, 'x'),
+  });
+  expect(stdout).toContain('OVERALL SPEAKER DIARIZATION ERROR = 46.15 percent');
+});
+
 test('bad input is a failure, and a bad flag wrong usage', () => {
   save('bad.rttm', line('a', 0, -0.4, 'A'));
   expect(score('-s', 'bad.rttm')).toEqual({

@@ -39,7 +39,7 @@ export function defineKernel<Exports>(base64: string): Kernel<Exports> {
 
   const instantiate = (size: number) => {
     if (size > MOST_BYTES) throw new DiaristError('This step would need over 2 GiB.');
-    module ??= new WebAssembly.Module(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+    module ??= new WebAssembly.Module(toBytes(atob(base64)));
     const memory = new WebAssembly.Memory({ initial: Math.ceil(size / PAGE) });
     return { kernel: new WebAssembly.Instance(module, { env: { memory } }).exports, buffer: memory.buffer };
   };
@@ -49,21 +49,30 @@ export function defineKernel<Exports>(base64: string): Kernel<Exports> {
     else lent = instantiate(Math.max(2 * size, MOST_KEPT / 16));
     return lent;
   };
+  // Plain loops, since a scorer's run is over before anything here is optimised.
   const arrange = <L extends Layout>(layout: L, provide: typeof instantiate) => {
     let size = FIRST_ADDRESS;
-    const addresses = Object.values(layout).map(([type, length]) => {
-      const address = size;
-      size += roundUp(length * type.BYTES_PER_ELEMENT + PADDING, 64);
-      return address;
-    });
+    for (const name in layout) size += roomFor(layout[name]);
     const { kernel, buffer } = provide(size);
-    const arrays = Object.entries(layout).map(([name, [type, length]], i) => [
-      name,
-      new type(buffer, addresses[i], length),
-    ]);
-    return { kernel, ...Object.fromEntries(arrays) } as Workspace<Exports, L>;
+    const workspace: Record<string, unknown> = { kernel };
+    let address = FIRST_ADDRESS;
+    for (const name in layout) {
+      workspace[name] = new layout[name][0](buffer, address, layout[name][1]);
+      address += roomFor(layout[name]);
+    }
+    return workspace as Workspace<Exports, L>;
   };
   return { create: (layout) => arrange(layout, instantiate), borrow: (layout) => arrange(layout, lend) };
+}
+
+function roomFor(array: Layout[string]): number {
+  return roundUp(array[1] * array[0].BYTES_PER_ELEMENT + PADDING, 64);
+}
+
+function toBytes(binary: string): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
 }
 
 /** The least multiple of `step` that is at least `value`. */

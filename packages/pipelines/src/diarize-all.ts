@@ -53,7 +53,7 @@ export async function* diarizeAll(
       const index = next++;
       await run(items[index]).then(slots[index].resolve, slots[index].reject);
       done++;
-      report();
+      if (items.length > 1) report();
       // Short recordings never pause by themselves, and signals and workers need this thread too.
       await setImmediate();
     }

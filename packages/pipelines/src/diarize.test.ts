@@ -21,6 +21,18 @@ test('stages can be swapped, for others and for bare functions', async () => {
   expect(errorsOf(await run(samples, { pipeline })).der).toBeLessThan(0.01);
 });
 
+test('features that are not finite are an error, not a result', async () => {
+  const features = () => ({
+    data: new Float32Array(5000).fill(NaN).fill(1, 0, 99),
+    shape: [2500, 2],
+    start: 0.01,
+    step: 0.02,
+  });
+  await expect(run(samples, { pipeline: binaryKey({ features, quiet: 0 }) })).rejects.toThrow(
+    'features that are not finite',
+  );
+});
+
 test('given speech is labelled exactly, and nothing outside a region is', async () => {
   const speech = [
     { start: 0.123, end: 3.21 },

@@ -67,7 +67,7 @@ function chooseVoters({ data, shape: [, width] }: Frames, speech: Runs, quiet: n
   for (let i = 0; i < spoken; i++) {
     const t = voters[i];
     rows[t - offset] = count;
-    if (data[t * width] >= least) voters[count++] = t;
+    if (!(data[t * width] < least)) voters[count++] = t;
     rows[t + 1 - offset] = count;
   }
   return { voters: voters.subarray(0, count), rowOf: (frame: number) => rows[frame - offset] };

@@ -6,7 +6,7 @@ export const MEDIA_EXTENSION =
 
 /** The id of the recording in a file: its name without the extension, in a form that RTTM can hold. */
 export function recordingId(path: string): string {
-  return rttmField(basename(path).replace(/(?<=.)\.([a-z][a-z\d]*|3gp)$/i, ''));
+  return normalizeId(basename(path).replace(/(?<=.)\.([a-z][a-z\d]*|3gp)$/i, ''));
 }
 
 /** The form in which ids from label files are compared: `my talk.wav` in a table is `my_talk` in an RTTM. */
