@@ -2,7 +2,7 @@
 import type * as z from 'zod';
 import type { Context } from './context.js';
 import { ConfigError, DiaristError } from './errors.js';
-import { specOf, type Kind, type Stage, type StageFunction } from './stage.js';
+import { codeOf, specOf, type Kind, type Stage, type StageFunction } from './stage.js';
 
 /** Slots by name, whatever their kinds. */
 export type Slots = Readonly<Record<string, SlotOfAnyKind>>;
@@ -84,7 +84,7 @@ export function defineStage<Input, Output, Options extends z.ZodRawShape = None,
     if (fault) throw new ConfigError(`${name} ${fault}.`);
     const spec = Object.values(specs).every(Boolean) ? { use: name, ...options, ...specs } : undefined;
     const stage = checked(name, kind, (input: Input, context) => run(input, settings, context));
-    return Object.assign(stage, { kind: kind.name, spec });
+    return Object.assign(stage, { kind: kind.name, spec, code: [run, ...Object.values(slots).flatMap(codeOf)] });
   };
   return Object.assign(factory, { definition });
 }

@@ -14,6 +14,8 @@ export interface Stage<Input, Output> extends StageFunction<Input, Output> {
   readonly kind: string;
   /** Undefined if a slot, at any depth, holds a bare function. Such a stage stays in the caller's thread. */
   readonly spec: Spec | undefined;
+  /** The functions that do its work and its slots'. A spec holds only names, which two stages may share. */
+  readonly code: readonly unknown[];
 }
 
 /** A role that stages can fill: one function type, with a name. */
@@ -45,4 +47,9 @@ export function slot<Input, Output>(
 /** The spec of a configured stage, or undefined for a bare function. */
 export function specOf(stage: StageFunction<never, unknown>): Spec | undefined {
   return (stage as Partial<Stage<never, unknown>>).spec;
+}
+
+/** The functions behind a configured stage, or a bare function itself. */
+export function codeOf(stage: StageFunction<never, unknown>): readonly unknown[] {
+  return (stage as Partial<Stage<never, unknown>>).code ?? [stage];
 }

@@ -1,4 +1,5 @@
 import {
+  codeOf,
   ConfigError,
   messageOf,
   specOf,
@@ -36,6 +37,13 @@ export async function configure(config: StageConfig, base = '.'): Promise<Pipeli
   )) as Pipeline;
 }
 
+/** A pipeline's spec, if another thread would build the very same pipeline from it. A stage defined in the caller's code has none. */
+export async function portableSpec(pipeline: StageFunction<Recording, Annotation>): Promise<Spec | undefined> {
+  const spec = specOf(pipeline);
+  const rebuilt = spec && (await configure(spec).catch(() => undefined));
+  return rebuilt?.code.every((part, i) => part === codeOf(pipeline)[i]) ? spec : undefined;
+}
+
 interface Place {
   readonly kind: string;
   readonly path: string;
@@ -66,6 +74,7 @@ async function build(config: unknown, { kind, path, fallback }: Place, base: str
     return Object.assign((input: never, context: Context) => factory(input, context), {
       kind,
       spec: { use: module ?? use },
+      code: [factory],
     });
   }
 

@@ -1,8 +1,8 @@
-import { specOf } from '@diarist/core';
 import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import runTask, { type BatchTask, type Outcome } from './batch-task.js';
+import { portableSpec } from './configure.js';
 import { findRecordings, type BatchItem } from './find-recordings.js';
 import { checkOptions, type DiarizeOptions } from './options.js';
 
@@ -23,7 +23,7 @@ export async function* diarizeAll(
   const pipeline = await checkOptions(options);
   const items = inputs.every((input) => typeof input === 'string') ? findRecordings(inputs) : inputs;
   const { signal, onProgress, onTiming, threads = availableParallelism(), ...plain } = options;
-  const spec = specOf(pipeline);
+  const spec = await portableSpec(pipeline);
   const portable = spec && !onTiming && items.every(({ input }) => typeof input === 'string');
   const bytes = items.reduce(
     (sum, { input }) => sum + (typeof input === 'string' && existsSync(input) ? statSync(input).size : 0),
