@@ -193,9 +193,6 @@ importers:
       '@diarist/io':
         specifier: workspace:^
         version: link:../io
-      piscina:
-        specifier: ^5.4.0
-        version: 5.4.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

@@ -1,14 +1,10 @@
 // Prints the accuracy, time and memory of the default pipeline. docs/benchmarks.md says what it needs.
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { parseArgs } from 'node:util';
-import { diarist, library, peakMemory, printRow, race, run, seconds, work } from './measure.js';
+import { diarist, flags, library, peakMemory, printRow, race, run, seconds, total, work } from './measure.js';
 
-const { values } = parseArgs({
-  options: { shared: { type: 'string', default: '../shared' }, python: { type: 'string', default: 'python3' } },
-});
-const data = join(values.shared, 'data');
-const numpy = [values.python, join(values.shared, 'reference/tuned_binary_key.py')];
+const data = join(flags.shared, 'data');
+const numpy = [flags.python, join(flags.shared, 'reference/tuned_binary_key.py')];
 const viaLibrary = library(
   { pipelines: 'diarizeAll' },
   'for await (const { error } of diarizeAll(args)) if (error) throw error;',
@@ -25,14 +21,11 @@ function made(name: string, ...args: string[]): string {
 function der(command: readonly string[], reference: string, uem = reference): string {
   const hypothesis = join(work, 'found.rttm');
   writeFileSync(hypothesis, run(command));
-  const { total } = JSON.parse(run([...diarist, 'score', '-r', reference, '-u', uem, '-s', hypothesis, '--json'])) as {
-    total: { der: number };
-  };
-  return (100 * total.der).toFixed(1);
+  return (100 * total('-r', reference, '-u', uem, '-s', hypothesis).der).toFixed(1);
 }
 
 const hour = join(work, 'hour.wav');
-if (!existsSync(hour)) run([join(values.shared, 'bin/make-hour'), work]);
+if (!existsSync(hour)) run([join(flags.shared, 'bin/make-hour'), work]);
 const mp3 = made('hour.mp3', '-i', hour, '-ar', '44100', '-ac', '2', '-b:a', '128k');
 const clip = made('clip.wav', '-i', join(data, 'meetings/dev00.flac'));
 // Each hour is at another pitch and tempo, so that it has new voices and repeats none of the others.

@@ -3,8 +3,14 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Where the data and the peers' Python are. */
+export const { values: flags } = parseArgs({
+  options: { shared: { type: 'string', default: '../shared' }, python: { type: 'string', default: 'python3' } },
+});
 
 /** Where generated inputs are kept between runs. */
 export const work = join(root, '.cache', 'bench');
@@ -32,6 +38,11 @@ export function run([command, ...args]: readonly string[]): string {
   const { status, stdout, stderr, error } = spawnSync(command, args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
   if (status !== 0) throw new Error(`${command} failed: ${error?.message ?? stderr}`);
   return stdout;
+}
+
+/** The total that `diarist score` gives with these arguments. */
+export function total(...args: string[]): Record<string, number> {
+  return (JSON.parse(run([...diarist, 'score', '--json', ...args])) as { total: Record<string, number> }).total;
 }
 
 /** Each command's median seconds. They take turns, so that a change in the machine's load touches all alike. */

@@ -1,16 +1,10 @@
 // Prints the scorer's agreement with published figures, and its time beside its peers'. See docs/benchmarks.md.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
 import { seededRandom } from '../packages/core/src/random.js';
-import { diarist, library, peakMemory, printRow, race, run, seconds, work } from './measure.js';
+import { diarist, flags, library, peakMemory, printRow, race, seconds, total, work } from './measure.js';
 
-const { values } = parseArgs({
-  options: { shared: { type: 'string', default: '../shared' }, python: { type: 'string', default: 'python3' } },
-});
-const [ami, desed] = ['ami', 'desed'].map((set) => (name: string) => join(values.shared, 'data/scoring', set, name));
-const total = (...flags: string[]) =>
-  (JSON.parse(run([...diarist, 'score', '--json', ...flags])) as { total: Record<string, number> }).total;
+const [ami, desed] = ['ami', 'desed'].map((set) => (name: string) => join(flags.shared, 'data/scoring', set, name));
 const [reference, vbx, uem] = ['reference.rttm', 'vbx.rttm', 'scored.uem'].map(ami);
 
 printRow(['AMI test set', 'Collar', 'Overlap skipped', 'md-eval 22', 'diarist', 'Greatest gap in a part'], true);
@@ -43,7 +37,7 @@ const scorers = {
   'diarist as a library': [...viaLibrary, reference, vbx, uem],
   'Node, doing nothing': [process.execPath, '-e', ''],
   'spy-der': [
-    values.python,
+    flags.python,
     '-c',
     'from spyder.der import compute_der_from_rttm as main; main()',
     reference,
@@ -53,7 +47,7 @@ const scorers = {
   ],
   'md-eval': ['sctk', 'md-eval', '-r', reference, '-s', vbx, '-u', uem],
 };
-const times = [...race(Object.values(scorers), 31), ...race([[values.python, '-c', pyannote, reference, vbx, uem]], 3)];
+const times = [...race(Object.values(scorers), 31), ...race([[flags.python, '-c', pyannote, reference, vbx, uem]], 3)];
 printRow(['VBx on AMI', 'Time', "Times diarist's"], true);
 [...Object.keys(scorers), 'pyannote.metrics'].forEach((name, i) => {
   printRow([name, seconds(times[i]), (times[i] / times[0]).toFixed(2)]);

@@ -9,3 +9,4 @@ export { formatLabels, LABEL_FORMATS, type LabelFormat } from './labels/formats.
 export { findLabelFiles, parseLabels, readLabels, readList, readPackedLabels } from './labels/read-labels.js';
 export { formatRttm, parseRttm } from './labels/rttm.js';
 export { findUemFiles, formatUem, parseUem, readUem } from './labels/uem.js';
+export { startPool, type WorkerPool } from './worker-pool.js';

@@ -1,7 +1,7 @@
 import { ConfigError, InputError, pack, type Annotation, type PackedAnnotation, type Region } from '@diarist/core';
 import { addUp, type Values } from './metric.js';
 import { METRICS, type MetricName } from './metrics.js';
-import { matchRecordings, type Note } from './prepare/match-recordings.js';
+import { matchRecordings, type Matched, type Note } from './prepare/match-recordings.js';
 import { toPair, type Pair } from './prepare/pair.js';
 import { resolveProtocol, type Protocol } from './protocol.js';
 import { labelErrors, poolGroups, type Grouping, type GroupScore } from './sounds/group-errors.js';
@@ -95,17 +95,16 @@ export function score(reference: Labels, hypothesis: Labels, options: ScoreOptio
   const compare = (other: Labels) => {
     const theirs = match(other);
     notes.push(...theirs.notes.map(({ message, ids }) => ({ message: `Baseline: ${message}`, ids })));
+    const pooledOf = ({ reference, hypothesis, uem }: Matched) =>
+      measure(toPair(reference, hypothesis, uem, protocol), metrics).pooled;
     // A recording that only one system has is, for the other, silence scored against silence.
+    const silent = (recording: Matched) =>
+      pooledOf({ ...recording, hypothesis: pack({ id: recording.id, segments: [] }) });
     const all = [...new Map([...matched, ...theirs.matched].map((recording) => [recording.id, recording])).values()];
-    const [mine, others] = [matched, theirs.matched].map((recordings) => {
-      const outputs = new Map(recordings.map(({ id, hypothesis }) => [id, hypothesis]));
-      return columns(
-        all.map(
-          ({ id, reference, uem }) =>
-            measure(toPair(reference, outputs.get(id) ?? pack({ id, segments: [] }), uem, protocol), metrics).pooled,
-        ),
-      );
-    });
+    const [mine, others] = [
+      new Map(measured.map(({ id, pooled }) => [id, pooled])),
+      new Map(theirs.matched.map((recording) => [recording.id, pooledOf(recording)])),
+    ].map((known) => columns(all.map((recording) => known.get(recording.id) ?? silent(recording))));
     return merge(metrics.map((name, i) => pairedTest(METRICS[name], mine[i], others[i], draws)));
   };
   if ((intervals || baseline) && matched.length < 2)

@@ -32,7 +32,7 @@ function run({ reference, hypothesis, uem, collar, skipOverlap }: Case, options:
   }).total;
 }
 
-/** The numbers of the cases in which we are further from a peer than allowed. Over 500 must be answered. */
+/** The numbers of the cases in which we are further from a peer than allowed. Over 650 must be answered. */
 function disagreements(
   convention: Convention,
   options: ScoreOptions,

@@ -1,3 +1,4 @@
+import { startPool } from '@diarist/io';
 import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
@@ -11,6 +12,8 @@ export type BatchOptions = Omit<DiarizeOptions, 'id' | 'speech' | 'region' | 'on
 
 /** Starting a thread costs about as much as diarizing this many bytes of compressed audio. */
 const BYTES_PER_THREAD = 1e6;
+/** The path holds from the sources, from `dist` and from the command line's bundle. */
+const WORKER_URL = new URL('../dist/batch-task.js', import.meta.url).href;
 
 /**
  * Diarizes files and folders, on all cores unless `threads` says otherwise, and yields their outcomes in order.
@@ -23,13 +26,14 @@ export async function* diarizeAll(
   const pipeline = await checkOptions(options);
   const items = inputs.every((input) => typeof input === 'string') ? findRecordings(inputs) : inputs;
   const { signal, onProgress, onTiming, threads = availableParallelism(), ...plain } = options;
-  const spec = await portableSpec(pipeline);
-  const portable = spec && !onTiming && items.every(({ input }) => typeof input === 'string');
   const bytes = items.reduce(
     (sum, { input }) => sum + (typeof input === 'string' && existsSync(input) ? statSync(input).size : 0),
     0,
   );
-  const lanes = portable ? Math.max(1, Math.min(threads, items.length, Math.ceil(bytes / BYTES_PER_THREAD))) : 1;
+  const useful = Math.min(threads, items.length, Math.ceil(bytes / BYTES_PER_THREAD));
+  const shareable = useful > 1 && !onTiming && items.every(({ input }) => typeof input === 'string');
+  const spec = shareable ? await portableSpec(pipeline) : undefined;
+  const lanes = spec ? useful : 1;
 
   const stop = new AbortController();
   const stopped = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
@@ -41,8 +45,7 @@ export async function* diarizeAll(
   });
   const here = (item: BatchItem) =>
     runTask(task(item, { pipeline, signal: stopped, onTiming, onProgress: items.length > 1 ? report : onProgress }));
-  const pool = lanes > 1 ? await startPool(lanes - 1) : undefined;
-  const elsewhere = async (item: BatchItem) => pool?.run(task(item, { pipeline: spec })) ?? here(item);
+  const pool = spec && (await startPool<BatchTask, Outcome>(WORKER_URL, lanes - 1));
 
   // Each lane takes the next recording when it is free. A worker has a second lane, so that it does not wait for this
   // thread to notice that it is free; that lane stops near the end, where it would keep work from an idle thread.
@@ -58,10 +61,11 @@ export async function* diarizeAll(
       await setImmediate();
     }
   };
-  const running = [
-    drain(here),
-    ...Array.from({ length: 2 * (lanes - 1) }, (_, i) => drain(elsewhere, i < lanes - 1 ? 0 : 2 * lanes)),
-  ];
+  const running = [drain(here)];
+  if (pool) {
+    const elsewhere = (item: BatchItem) => pool.run(task(item, { pipeline: spec }));
+    for (let i = 0; i < 2 * (lanes - 1); i++) running.push(drain(elsewhere, i < lanes - 1 ? 0 : 2 * lanes));
+  }
   stopped.addEventListener('abort', () => {
     for (const slot of slots) slot.reject(stopped.reason);
   });
@@ -73,19 +77,6 @@ export async function* diarizeAll(
     await pool?.destroy();
     await Promise.all(running);
   }
-}
-
-async function startPool(workers: number) {
-  const { Piscina } = await import('piscina');
-  // The path holds from the sources, from `dist` and from the command line's bundle.
-  const filename = new URL('../dist/batch-task.js', import.meta.url).href;
-  return new Piscina<BatchTask, Outcome>({
-    filename,
-    minThreads: workers,
-    maxThreads: workers,
-    concurrentTasksPerWorker: 2,
-    execArgv: [],
-  });
 }
 
 function deferred<T>() {

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { rootCosines } from '../keys/root-counts.js';
 import { distanceKind } from '../kinds.js';
 import { graphKind, neighbourGraph, type Graph } from './neighbour-graph.js';
-import type { Partition } from './partition.js';
+import { renumber, type Partition } from './partition.js';
 
 /**
  * The logarithm of how much two clusters' votes differ, over the share of their segments' links that join them. One
@@ -43,8 +43,7 @@ export const graphDistance = defineStage({
 
 /** For each cluster, the share of its links that go to each cluster. Every pair starts with half a link. */
 function linkShares({ blockOf, neighbours }: Graph, { labels, count }: Partition): Float32Array {
-  const clusterOf = new Int32Array(blockOf.length);
-  for (let i = 0; i < blockOf.length; i++) clusterOf[i] = labels[blockOf[i]];
+  const clusterOf = renumber(blockOf, labels);
   const directed = new Int32Array(count * count);
   for (let i = 0; i < neighbours.length; i++) {
     const near = neighbours[i];

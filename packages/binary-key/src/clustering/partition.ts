@@ -49,7 +49,8 @@ function withoutEmpty(labels: Int32Array, votes: Tensor): Partition {
   return { labels: renumber(labels, numbers), count: kept.length, votes: takeRows(votes, kept) };
 }
 
-function renumber(labels: Int32Array, numbers: Int32Array): Int32Array {
+/** Each label's entry in `numbers`. */
+export function renumber(labels: Int32Array, numbers: Int32Array): Int32Array {
   const renumbered = new Int32Array(labels.length);
   for (let i = 0; i < labels.length; i++) renumbered[i] = numbers[labels[i]];
   return renumbered;

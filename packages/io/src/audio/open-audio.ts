@@ -59,18 +59,25 @@ export function resampleAudio(audio: Audio, sampleRate: Hertz = DEFAULT_RATE): A
 
 async function openSource(path: string): Promise<Source> {
   const { size } = statSync(path);
-  const { container, start } = sniff(path);
+  const sniffed = sniff(path);
   if (size === 0) throw new InputError('it is empty.');
-  if (container === 'flac') return openFlac(path, start, size);
-  const own =
-    container === 'wav'
-      ? openWav(path, size)
-      : container === 'ogg'
-        ? openOgg(path, size)
-        : container === 'other'
-          ? undefined
-          : openMp3(path, start, size);
-  return own ?? (await import('./formats/ffmpeg.js')).openWithFfmpeg(path);
+  return openContainer(path, size, sniffed) ?? (await import('./formats/ffmpeg.js')).openWithFfmpeg(path);
+}
+
+/** Undefined if the file is left to ffmpeg. */
+function openContainer(path: string, size: number, { container, start }: ReturnType<typeof sniff>) {
+  switch (container) {
+    case 'wav':
+      return openWav(path, size);
+    case 'flac':
+      return openFlac(path, start, size);
+    case 'ogg':
+      return openOgg(path, size);
+    case 'other':
+      return undefined;
+    default:
+      return openMp3(path, start, size);
+  }
 }
 
 function atRate(

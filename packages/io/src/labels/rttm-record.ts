@@ -32,10 +32,9 @@ export function parseRecord(line: string): RttmRecord | undefined {
 function parseTurn(fields: readonly string[]): LabelledSegment {
   const start = parseTime(fields[3], 'start');
   const end = start + parseTime(fields[4], 'duration');
-  if (fields.length === 8 || fields[8] === '<NA>') return { start, end, label: fields[7] };
+  if (fields.length === 8 || /^(<na>|na|-|[#;].*)$/i.test(fields[8])) return { start, end, label: fields[7] };
   const confidence = Number(fields[8]);
   if (Number.isFinite(confidence)) return { start, end, label: fields[7], confidence };
-  if (/^(<na>|na|-|[#;].*)$/i.test(fields[8])) return { start, end, label: fields[7] };
   throw new InputError(
     `${quote(fields[8])} stands where a confidence or <NA> should. A speaker's name cannot hold a space.`,
   );

@@ -4,7 +4,7 @@ import type { Rows } from './rows.js';
 
 // The level at a time is how many rows of `plus` cover it, less how many of `minus` do.
 
-export const NO_ROWS: Rows = new Float64Array(0);
+const NO_ROWS: Rows = new Float64Array(0);
 const NO_LIMIT = 2 ** 30;
 
 /** The level's integral where it is above zero and where it is below, and the total length of `plus`. */

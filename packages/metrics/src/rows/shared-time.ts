@@ -64,3 +64,8 @@ export function mapLabels(over: Sides, scored: Sides): Mapping {
     ),
   };
 }
+
+/** The sum of each reference label's cell in its partner's column. A label without a partner adds nothing. */
+export function sumOverPartners(partners: Int32Array, { data, shape }: Tensor<Float64Array>): number {
+  return partners.reduce((sum, partner, label) => sum + (partner < 0 ? 0 : data[label * shape[1] + partner]), 0);
+}

@@ -3,6 +3,7 @@ import { errorRate, tidy, type Metric } from '../metric.js';
 import type { Pair } from '../prepare/pair.js';
 import { areas, atLeast, levels } from '../rows/levels.js';
 import { toRows, toTurns, type Rows } from '../rows/rows.js';
+import { sumOverPartners } from '../rows/shared-time.js';
 import { mapSides } from '../rows/side.js';
 
 /** A stretch of one kind of error. Its length times its count is its share of that error's seconds. */
@@ -26,12 +27,7 @@ export const der: Metric = {
     } = areas(pair.scored.reference.rows, pair.scored.hypothesis.rows);
     const { partners, shared } = pair.mapping;
     const correct =
-      pair.protocol.ownOverlap === 'twice'
-        ? totalDuration(correctSegments(pair))
-        : partners.reduce(
-            (sum, partner, label) => sum + (partner < 0 ? 0 : shared.data[label * shared.shape[1] + partner]),
-            0,
-          );
+      pair.protocol.ownOverlap === 'twice' ? totalDuration(correctSegments(pair)) : sumOverPartners(partners, shared);
     return {
       miss: tidy(miss),
       falseAlarm: tidy(falseAlarm),

@@ -2,7 +2,7 @@ import { assign } from '@diarist/core';
 import type { Metric } from '../metric.js';
 import { labelDurations, labelsHeard, mapSides, mergeOwn } from '../rows/side.js';
 import { inFrames } from './in-frames.js';
-import { sharedTime } from '../rows/shared-time.js';
+import { sharedTime, sumOverPartners } from '../rows/shared-time.js';
 
 /** Jaccard error rate: the mean, over the reference speakers of all recordings, of 1 - intersection / union. */
 export const jer: Metric = {
@@ -18,10 +18,7 @@ export const jer: Metric = {
         both && both / (durations.reference[Math.floor(i / shape[1])] + durations.hypothesis[i % shape[1]] - both),
     );
     const partners = ownMapping ? assign({ data: jaccard, shape }) : pair.mapping.partners;
-    const matched = partners.reduce(
-      (sum, partner, label) => sum + (partner < 0 ? 0 : jaccard[label * shape[1] + partner]),
-      0,
-    );
+    const matched = sumOverPartners(partners, { data: jaccard, shape });
     return { error: Math.max(0, present.reference - matched), speakers: present.reference, found: present.hypothesis };
   },
   summarize: ({ error, speakers, found }) => ({ jer: speakers > 0 ? error / speakers : Number(found > 0) }),

@@ -1,4 +1,5 @@
 import { mp3WorkerUrl } from '../../mp3-worker-url.js';
+import { startPool } from '../../worker-pool.js';
 import { readBytes } from '../file-bytes.js';
 import { sliceBlocks, type ReadOptions, type Source } from '../source.js';
 import { indexMp3, type Mp3Index } from './mp3-index.js';
@@ -36,7 +37,7 @@ async function* decodePieces(path: string, index: Mp3Index, first: number, { cha
   const { starts, channels, samplesPerFrame } = index;
   const count = Math.ceil(starts.length / PIECE);
   const workers = Math.min(threads, MOST_THREADS, Math.floor((count - first) / PIECES_PER_THREAD));
-  const pool = workers > 1 ? await startPool(workers) : undefined;
+  const pool = workers > 1 ? await startPool<Mp3Piece, undefined>(mp3WorkerUrl, workers) : undefined;
   // A piece's memory is used again once its samples have been read.
   const size = 4 * samplesPerFrame * Math.min(starts.length, PIECE + PRIMING_FRAMES + PRIMING_BYTES / SHORTEST_FRAME);
   const ring = Array.from({ length: pool ? 2 * workers + 1 : 1 }, () => new Float32Array(new SharedArrayBuffer(size)));
@@ -58,17 +59,6 @@ async function* decodePieces(path: string, index: Mp3Index, first: number, { cha
   } finally {
     await pool?.destroy();
   }
-}
-
-async function startPool(workers: number) {
-  const { Piscina } = await import('piscina');
-  return new Piscina<Mp3Piece, undefined>({
-    filename: mp3WorkerUrl,
-    minThreads: workers,
-    maxThreads: workers,
-    concurrentTasksPerWorker: 2,
-    execArgv: [],
-  });
 }
 
 /** The frames of the piece that begins at frame `first`, after some that prime the decoder. */
