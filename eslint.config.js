@@ -2,14 +2,18 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-const stagePackages = ['io', 'features', 'binary-key', 'metrics'];
+const stagePackages = ['io', 'features', 'binary-key', 'metrics', 'nn'];
+const networkPackages = ['encoders', 'diarizer'];
+const below = ['core', ...stagePackages, ...networkPackages];
 
 /** What each package may import. Stage packages never import one another. */
 const mayImport = {
   core: [],
   ...Object.fromEntries(stagePackages.map((name) => [name, ['core']])),
-  pipelines: ['core', ...stagePackages],
-  cli: ['core', ...stagePackages, 'pipelines'],
+  ...Object.fromEntries(networkPackages.map((name) => [name, ['core', 'nn']])),
+  pipelines: below,
+  experiments: [...below, 'pipelines'],
+  cli: [...below, 'pipelines', 'experiments'],
 };
 
 /** These also run in a browser. */

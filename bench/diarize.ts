@@ -1,7 +1,20 @@
 // Prints the accuracy, time and memory of the default pipeline. docs/benchmarks.md says what it needs.
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { diarist, flags, library, peakMemory, printRow, race, run, seconds, total, work } from './measure.js';
+import {
+  diarist,
+  ffmpeg,
+  flags,
+  library,
+  made,
+  peakMemory,
+  printRow,
+  race,
+  run,
+  seconds,
+  total,
+  work,
+} from './measure.js';
 
 const data = join(flags.shared, 'data');
 const numpy = [flags.python, join(flags.shared, 'reference/tuned_binary_key.py')];
@@ -9,14 +22,6 @@ const viaLibrary = library(
   { pipelines: 'diarizeAll' },
   'for await (const { error } of diarizeAll(args)) if (error) throw error;',
 );
-const ffmpeg = ['ffmpeg', '-nostdin', '-v', 'error', '-y'];
-
-/** A file that ffmpeg makes once. */
-function made(name: string, ...args: string[]): string {
-  const path = join(work, name);
-  if (!existsSync(path)) run([...ffmpeg, ...args, path]);
-  return path;
-}
 
 function der(command: readonly string[], reference: string, uem = reference): string {
   const hypothesis = join(work, 'found.rttm');

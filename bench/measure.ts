@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -38,6 +38,16 @@ export function run([command, ...args]: readonly string[]): string {
   const { status, stdout, stderr, error } = spawnSync(command, args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
   if (status !== 0) throw new Error(`${command} failed: ${error?.message ?? stderr}`);
   return stdout;
+}
+
+/** ffmpeg, made quiet. */
+export const ffmpeg = ['ffmpeg', '-nostdin', '-v', 'error', '-y'];
+
+/** A file that ffmpeg makes once. */
+export function made(name: string, ...args: string[]): string {
+  const path = join(work, name);
+  if (!existsSync(path)) run([...ffmpeg, ...args, path]);
+  return path;
 }
 
 /** The total that `diarist score` gives with these arguments. */

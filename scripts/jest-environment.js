@@ -9,6 +9,8 @@ export default class extends TestEnvironment {
       ArrayBuffer,
       Float32Array,
       Float64Array,
+      BigInt64Array,
+      Int8Array,
       Int16Array,
       Int32Array,
       Uint8Array,

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
 const { runBundle } = require('./run-bundle.js');
 
-runBundle(process.argv[2] === 'score' ? 'score' : 'main');
+const command = process.argv[2];
+runBundle(command === 'score' ? 'score' : ['train', 'mix', 'analyze'].includes(command) ? 'experiments' : 'main');

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import manifest from '../package.json' with { type: 'json' };
 
-const external = Object.keys(manifest.dependencies);
+const external = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
 const common: BuildOptions = { bundle: true, minify: true, platform: 'node', target: 'node20', logLevel: 'warning' };
 
 /** commander loads child_process, and with it Node's network modules, only for a feature that is not used here. */
@@ -39,16 +39,24 @@ rmSync('dist', { recursive: true, force: true });
 // Worker threads are started by these names, and are given their pipelines already parsed.
 await build({
   ...common,
-  entryPoints: { 'mp3-worker': '../io/dist/mp3-worker.js', 'batch-task': '../pipelines/dist/batch-task.js' },
+  entryPoints: {
+    'mp3-worker': '../io/dist/mp3-worker.js',
+    'session-worker': '../nn/dist/session-worker.js',
+    'batch-task': '../pipelines/dist/batch-task.js',
+    'shard-worker': '../experiments/dist/shard-worker.js',
+  },
   outdir: 'dist',
   format: 'esm',
   external: [...external, 'yaml'],
 });
 const [audio, labels] = ['sample/conversation.opus', 'sample/conversation.rttm'];
-await bundleProgram('main', [], ['diarize', audio]);
+const experiments = ['./train.js', './mix.js', './analyze.js'];
+await bundleProgram('main', experiments, ['diarize', audio]);
+// linkedom draws on a canvas if that package is there, which no plot here needs.
+await bundleProgram('experiments', ['./diarize/*', './demo/*', './score/*', 'canvas'], ['--version']);
 // Without the other commands it has no stages to define.
 await bundleProgram(
   'score',
-  ['./diarize/*', './demo/*', './stages.js'],
+  ['./diarize/*', './demo/*', './stages.js', ...experiments],
   ['score', '-r', labels, '-s', labels, '-c', '0.25', '-1'],
 );

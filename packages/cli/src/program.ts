@@ -1,7 +1,9 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import type { Analysis, AnalyzeFlags } from './analyze.js';
 import type { DiarizeFlags } from './diarize/diarize.js';
 import type { ScoreFlags } from './score/score.js';
+import type { TrainFlags } from './train.js';
 
 function number(text: string): number {
   if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
@@ -24,9 +26,12 @@ export function createProgram(): Command {
 
   program
     .command('diarize')
-    .description('find who spoke when')
+    .description('find who, or what, sounded when')
     .argument('<inputs...>', 'audio files, folders, or - for standard input')
-    .option('-p, --pipeline <name|file>', 'a pipeline, or a YAML or JSON configuration (default: binary-key)')
+    .option(
+      '-p, --pipeline <name|file>',
+      'a pipeline, the folder of a trained model, or a YAML or JSON configuration (default: binary-key)',
+    )
     .option('--set <a.b=value>', 'change an option or a stage; may be repeated', collect)
     .option('--speakers <n>', 'the exact number of speakers', count)
     .option('--min-speakers <n>', 'the least number of speakers', count)
@@ -68,6 +73,35 @@ export function createProgram(): Command {
     )
     .addOption(new Option('--json', 'the same as -f json').implies({ format: 'json' }))
     .action(async (flags: ScoreFlags) => (await import('./score/score.js')).runScore(flags));
+
+  program
+    .command('train')
+    .description('train a network; the same command goes on from where a run was stopped')
+    .argument('<recipe>', 'a YAML or JSON recipe')
+    .option('--set <a.b=value>', 'change a part of the recipe; may be repeated', collect)
+    .option('--threads <n>', 'threads to use (default: all cores)', count)
+    .action(async (recipe: string, flags: TrainFlags) => (await import('./train.js')).runTrain(recipe, flags));
+
+  program
+    .command('mix')
+    .description('build the DMix and DMultiMix sets from a data set and clips')
+    .argument('<recipe>', 'a YAML or JSON recipe')
+    .option('--set <a.b=value>', 'change a part of the recipe; may be repeated', collect)
+    .action(async (recipe: string, flags: { set?: string[] }) => (await import('./mix.js')).runMix(recipe, flags));
+
+  program
+    .command('analyze')
+    .description("run one of the audio diarization paper's analyses")
+    .addArgument(new Argument('<analysis>', 'which').choices(['errors', 'sources', 'thresholds', 'repeats']))
+    .argument('<sets...>', 'folders of data sets')
+    .requiredOption('-p, --pipeline <name|file>', 'a pipeline; may be repeated', collect)
+    .option('--set <a.b=value>', 'change an option of every pipeline; may be repeated', collect)
+    .option('--threads <n>', 'threads to use (default: all cores)', count)
+    .option('--plot <svg>', 'for "thresholds", where to draw the sweep')
+    .addOption(new Option('-f, --format <format>', 'the form of the output').choices(['table', 'json', 'markdown']))
+    .action(async (analysis: Analysis, sets: string[], flags: AnalyzeFlags) =>
+      (await import('./analyze.js')).runAnalyze(analysis, sets, flags),
+    );
 
   program
     .command('stages')

@@ -23,7 +23,11 @@ export function runStages(name: string | undefined, { markdown = false }): Promi
 
 function details({ name, kind, description, options, slots }: StageDescription, markdown: boolean): string {
   const table = markdown ? markdownTable : plainTable;
-  const optionRows = options.map((option) => [option.name, JSON.stringify(option.default), option.description]);
+  const optionRows = options.map((option) => [
+    option.name,
+    option.default === undefined ? '' : JSON.stringify(option.default),
+    option.description,
+  ]);
   const slotRows = slots.map((slot) => [slot.name, slot.kind, slot.default ?? '', slot.description]);
   return [
     `${markdown ? '## ' : ''}${name}\n\nKind: ${kind}. ${description}\n`,

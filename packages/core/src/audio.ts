@@ -8,6 +8,8 @@ export interface Audio {
   readonly sampleRate: Hertz;
   /** Exact once the audio has been read to its end. Until then an estimate, or undefined. */
   readonly duration: Seconds | undefined;
+  /** For a window that was cut from a recording: that recording, and where in it the window starts. */
+  readonly origin?: { readonly audio: Audio; readonly start: Seconds };
   /** Reads all the samples, or those of a range, from the start on every call. A block is valid until the next one. */
   blocks(range?: Segment): AsyncIterable<Float32Array> | Iterable<Float32Array>;
 }
@@ -25,6 +27,13 @@ export function audioFromSamples(samples: Float32Array, sampleRate: Hertz, id = 
       for (let at = 0; at < part.length; at += BLOCK_SAMPLES) yield part.subarray(at, at + BLOCK_SAMPLES);
     },
   };
+}
+
+/** A window of a recording, from its samples. The last is held up to `length` samples, so that a DC offset makes no step. */
+export function windowOf(audio: Audio, start: Seconds, samples: Float32Array, length: number): Audio {
+  const filled = samples.length < length ? new Float32Array(length).fill(samples.at(-1) ?? 0) : samples;
+  if (filled !== samples) filled.set(samples);
+  return { ...audioFromSamples(filled, audio.sampleRate, audio.id), origin: { audio, start } };
 }
 
 /** The index of a range's first sample, and of the one after its last. No range means all. */

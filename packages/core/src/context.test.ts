@@ -1,7 +1,8 @@
 import { expect, jest, test } from '@jest/globals';
 import { createContext } from './context.js';
+import { defineStage } from './define-stage.js';
 
-const withSpec = <T extends object>(run: T, use: string) => Object.assign(run, { spec: { use } });
+const withSpec = <T extends object>(run: T, use: string) => Object.assign(run, { spec: { use }, code: [] });
 
 test('equal specs on one input share a result, and other specs or inputs do not', async () => {
   const [context, input, run] = [createContext(), {}, jest.fn(() => 1)];
@@ -51,4 +52,11 @@ test('a loop that reports progress lets a timer stop it', async () => {
     for (;;) await context.progress('spinning');
   };
   await expect(spin()).rejects.toHaveProperty('name', 'TimeoutError');
+});
+
+test('two stages with one name and the same options do not share a result', async () => {
+  const kind = { name: 'number', description: 'Anything to a number' };
+  const [one, two] = [1, 2].map((value) => defineStage({ name: 'twin', kind, description: '', run: () => value })());
+  const [context, input] = [createContext(), {}];
+  expect([await context.call(one, input), await context.call(two, input)]).toEqual([1, 2]);
 });

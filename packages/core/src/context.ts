@@ -1,4 +1,4 @@
-import { specOf, type StageFunction } from './stage.js';
+import { codeOf, specOf, type StageFunction } from './stage.js';
 
 /** How far one task of a run has come. */
 export interface Progress {
@@ -112,13 +112,18 @@ export function createContext(options: RunOptions = {}): Context {
   return context;
 }
 
-/** A table with one place for each spec and input. A stage without a spec is equal only to itself. */
+/**
+ * A table with one place for each spec and input. Two stages may have one name, so their code has to be the same too.
+ * A stage without a spec is equal only to itself.
+ */
 function bySpecAndInput<T>() {
+  const numbers = new Map<unknown, number>();
+  const numberOf = (code: unknown) => numbers.get(code) ?? numbers.set(code, numbers.size).size - 1;
   const tables = new WeakMap<object, Map<unknown, T>>();
   return (stage: StageFunction<never, unknown>, input: object) => {
     const entries = tables.get(input) ?? new Map<unknown, T>();
     tables.set(input, entries);
     const spec = specOf(stage);
-    return { entries, key: spec ? JSON.stringify(spec) : stage };
+    return { entries, key: spec ? JSON.stringify([spec, codeOf(stage).map(numberOf)]) : stage };
   };
 }

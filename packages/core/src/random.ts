@@ -1,3 +1,8 @@
+/** The seed of one part of a seeded job, such as a step, so that the parts can be drawn in any order. */
+export function deriveSeed(seed: number, ...path: readonly number[]): number {
+  return path.reduce((derived, part) => seededRandom(derived ^ (seededRandom(part)() * 2 ** 32))() * 2 ** 32, seed);
+}
+
 /** Seeded uniform numbers from 0 up to 1: a Weyl sequence through a 32-bit hash. */
 export function seededRandom(seed: number): () => number {
   const { imul } = Math;

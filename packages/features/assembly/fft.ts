@@ -4,8 +4,8 @@ import { sumLanes } from '@diarist/core/assembly/lanes';
 
 /**
  * Writes the power spectra of `frames` frames, rounded up to a multiple of four, as rows of `size / 2 + 1` floats.
- * `window` has `size` floats, of which the first `length` are used; `length` and `size` are multiples of four.
- * `turns` holds cos and -sin of 2 pi k / size for k below size. `work` has room for `8 * size` floats.
+ * `window` has `size` floats, of which the first `length` are used; `length` is a multiple of four, and `size` of eight.
+ * `ones` has `length` ones. * `turns` holds cos and -sin of 2 pi k / size for k below size. `work` has room for `8 * size` floats.
  */
 export function powerSpectra(
   samples: usize,
@@ -15,6 +15,8 @@ export function powerSpectra(
   length: i32,
   size: i32,
   removeDc: bool,
+  preemphasis: f32,
+  ones: usize,
   turns: usize,
   work: usize,
   power: usize,
@@ -22,14 +24,21 @@ export function powerSpectra(
   const half = size >> 1;
   for (let frame = 0; frame < frames; frame += 4) {
     const first = samples + ((frame * hop) << 2);
-    gather(first, hop << 2, removeDc ? means(first, hop << 2, length, work) : f32x4.splat(0), window, length, work);
+    const mean = removeDc ? means(first, hop << 2, length, work) : f32x4.splat(0);
+    gather(first, hop << 2, mean, preemphasis ? ones : window, length, work);
+    if (preemphasis) emphasize(work, length, preemphasis, window);
     if (length < size) memory.fill(work + (length << 4), 0, (size - length) << 4);
     // The real samples are read as half as many complex ones. Stockham's passes alternate between two buffers.
     let from = work;
     let to = work + (size << 4);
-    for (let n = half, stride = 1; n > 1; n >>= 2, stride <<= 2) {
-      if (n == 2) radix2(from, to, stride);
-      else radix4(from, to, n, stride, turns);
+    for (let n = half, stride = 1; n > 1;) {
+      let radix = n & 3 ? 2 : 4;
+      while (n % radix) radix++;
+      if (radix == 4) radix4(from, to, n, stride, turns);
+      else if (n == 2) radix2(from, to, stride);
+      else anyRadix(from, to, n, stride, radix, turns);
+      n /= radix;
+      stride *= radix;
       const swap = from;
       from = to;
       to = swap;
@@ -84,6 +93,16 @@ function gather(samples: usize, hop: i32, mean: v128, window: usize, length: i32
   }
 }
 
+/** Subtracts a share of the sample before, and then applies the window. The first sample stands for the one before it. */
+function emphasize(work: usize, length: i32, share: f32, window: usize): void {
+  let before = v128.load(work);
+  for (const end = window + (length << 2); window < end; window += 4, work += 16) {
+    const x = v128.load(work);
+    v128.store(work, f32x4.mul(f32x4.sub(x, f32x4.mul(before, f32x4.splat(share))), v128.load32_splat(window)));
+    before = x;
+  }
+}
+
 function storeTurned(to: usize, re: v128, im: v128, turn: usize): void {
   const cos = v128.load32_splat(turn);
   const sin = v128.load32_splat(turn, 4);
@@ -123,6 +142,29 @@ function radix4(from: usize, to: usize, n: i32, stride: i32, turns: usize): void
   }
 }
 
+/** A pass whose butterflies are plain sums, for the factors of a size that is not a power of two. */
+function anyRadix(from: usize, to: usize, n: i32, stride: i32, radix: i32, turns: usize): void {
+  const step = stride << 5;
+  const parts = n / radix;
+  for (let p = 0; p < parts; p++) {
+    for (let k = 0; k < radix; k++) {
+      for (let at = 0; at < step; at += 32) {
+        let re = f32x4.splat(0);
+        let im = re;
+        for (let j = 0, x = from + p * step + at, phase = 0; j < radix; j++, x += parts * step) {
+          const turn = turns + ((phase * parts * stride) << 4);
+          const cos = v128.load32_splat(turn);
+          const sin = v128.load32_splat(turn, 4);
+          re = f32x4.add(re, f32x4.sub(f32x4.mul(v128.load(x), cos), f32x4.mul(v128.load(x, 16), sin)));
+          im = f32x4.add(im, f32x4.add(f32x4.mul(v128.load(x), sin), f32x4.mul(v128.load(x, 16), cos)));
+          phase += phase + k < radix ? k : k - radix;
+        }
+        inline.always(storeTurned(to + (radix * p + k) * step + at, re, im, turns + ((k * p * stride) << 4)));
+      }
+    }
+  }
+}
+
 function radix2(from: usize, to: usize, stride: i32): void {
   const step = stride << 5;
   for (let at = 0; at < step; at += 16) {
@@ -139,7 +181,7 @@ function quarterSquare(re: v128, im: v128): v128 {
 function untangle(from: usize, to: usize, half: i32, turns: usize): void {
   for (let k = 0; k <= half >> 1; k++) {
     const low = from + (k << 5);
-    const high = from + (((half - k) & (half - 1)) << 5);
+    const high = from + (select<i32>(half - k, 0, k) << 5);
     const evenRe = f32x4.add(v128.load(low), v128.load(high));
     const evenIm = f32x4.sub(v128.load(low, 16), v128.load(high, 16));
     const oddRe = f32x4.add(v128.load(low, 16), v128.load(high, 16));

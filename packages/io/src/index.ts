@@ -1,9 +1,11 @@
 export { findAudio, holdsAudio } from './audio/find-audio.js';
+export { formatWav } from './audio/format-wav.js';
 export { openAudio, resampleAudio, type AudioOptions } from './audio/open-audio.js';
 export { withSpooled } from './audio/spool.js';
 export { isFolder } from './files/find-files.js';
 export { normalizeId, recordingId } from './files/recording-id.js';
 export { fileIdentity, writeWhole } from './files/write-file.js';
+export { fileError } from './files/file-error.js';
 export { readText } from './files/read-text.js';
 export { formatLabels, LABEL_FORMATS, type LabelFormat } from './labels/formats.js';
 export { findLabelFiles, parseLabels, readLabels, readList, readPackedLabels } from './labels/read-labels.js';

@@ -6,14 +6,18 @@ export interface WorkerPool<Task, Result> {
   destroy(): Promise<void>;
 }
 
-/** Starts threads on the module at a URL. Each may hold two tasks, so that it need not wait for the next. */
-export async function startPool<Task, Result>(url: string, workers: number): Promise<WorkerPool<Task, Result>> {
+/** Starts threads on the module at a URL. By default each may hold two tasks, so that it need not wait for the next. */
+export async function startPool<Task, Result>(
+  url: string,
+  workers: number,
+  tasksEach = 2,
+): Promise<WorkerPool<Task, Result>> {
   const { Piscina } = await import('piscina');
   return new Piscina<Task, Result>({
     filename: url,
     minThreads: workers,
     maxThreads: workers,
-    concurrentTasksPerWorker: 2,
+    concurrentTasksPerWorker: tasksEach,
     execArgv: [],
   });
 }

@@ -6,6 +6,7 @@ import {
   type Annotation,
   type AnyStageFactory,
   type Context,
+  type Kind,
   type Recording,
   type Spec,
   type Stage,
@@ -27,14 +28,28 @@ const DEEPEST = 16;
 
 /**
  * Builds a pipeline from data. `use` names a built-in stage, or a module or an installed package whose default export
- * is a stage factory or a function; those are looked for from the `base` folder. Everything is checked here.
+ * is a stage factory or a function; those, and each `path`, are looked for from the `base` folder. Everything is checked here.
  */
 export async function configure(config: StageConfig, base = '.'): Promise<Pipeline> {
-  return (await build(
-    config,
-    { kind: 'pipeline', path: 'pipeline', fallback: { use: STAGES[0].definition.name } },
-    base,
-  )) as Pipeline;
+  const fallback = { use: STAGES[0].definition.name };
+  return (await build(config, { kind: 'pipeline', path: 'pipeline', fallback }, { base })) as Pipeline;
+}
+
+/** Where a configuration comes from. */
+export interface Origin {
+  /** The folder that its modules and paths are looked for from. */
+  readonly base?: string;
+  /** False for data that may name only built-in stages, since loading a module runs it. */
+  readonly plugins?: boolean;
+}
+
+/** Builds a stage of any kind from data, as {@link configure} does a pipeline. */
+export async function configureStage<Input, Output>(
+  { name }: Kind<Input, Output>,
+  config: StageConfig,
+  origin: Origin = {},
+): Promise<Stage<Input, Output>> {
+  return (await build(config, { kind: name, path: name, fallback: undefined }, origin)) as Stage<Input, Output>;
 }
 
 /** A pipeline's spec, if another thread would build the very same pipeline from it. A stage defined in the caller's code has none. */
@@ -50,7 +65,8 @@ interface Place {
   readonly fallback: Spec | undefined;
 }
 
-async function build(config: unknown, { kind, path, fallback }: Place, base: string): Promise<Stage<never, unknown>> {
+async function build(config: unknown, { kind, path, fallback }: Place, origin: Origin): Promise<Stage<never, unknown>> {
+  const { base = '.', plugins = true } = origin;
   const choices = STAGES.map(({ definition }) => definition).filter((stage) => stage.kind.name === kind);
   const refuse = (fault: string) =>
     new ConfigError(
@@ -64,6 +80,10 @@ async function build(config: unknown, { kind, path, fallback }: Place, base: str
   if (typeof use !== 'string') throw refuse('"use" must name a stage');
 
   const builtIn = STAGES.find(({ definition }) => definition.name === use);
+  if (!builtIn && !plugins)
+    throw new ConfigError(
+      `The model names the module "${use}", and loading a module runs it. If you trust it, set model.plugins=true.`,
+    );
   const module = builtIn ? undefined : locate(use, base);
   const factory: AnyStageFactory | StageFunction<never, unknown> | undefined =
     builtIn ?? (module === undefined ? undefined : await load(module));
@@ -84,8 +104,10 @@ async function build(config: unknown, { kind, path, fallback }: Place, base: str
   for (const [name, slot] of Object.entries(definition.slots ?? {})) {
     if (settings[name] === undefined) continue;
     const place = { kind: slot.kind.name, path: `${path}.${name}`, fallback: slot.default && specOf(slot.default) };
-    named[name] = await build(settings[name], place, base);
+    named[name] = await build(settings[name], place, origin);
   }
+  if (builtIn && typeof settings.path === 'string' && !settings.path.startsWith('hf:'))
+    named.path = resolve(base, settings.path);
   const stage = factory({ ...settings, ...named } as never);
   // Another thread finds a plug-in by where it is, not by what it calls itself.
   return module === undefined ? stage : Object.assign(stage, { spec: stage.spec && { ...stage.spec, use: module } });

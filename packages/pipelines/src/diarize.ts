@@ -7,7 +7,7 @@ import { checkOptions, countRange, type DiarizeOptions } from './options.js';
 /** A file's path, audio, or a stream of a file's bytes such as standard input. */
 export type AudioInput = string | Audio | AsyncIterable<Uint8Array>;
 
-/** Finds who spoke when in one recording. */
+/** Finds who, or what, sounded when in one recording. */
 export async function diarize(input: AudioInput, options: DiarizeOptions = {}): Promise<Annotation> {
   const pipeline = await checkOptions(options);
   const { threads = availableParallelism(), speech, region } = options;
@@ -24,11 +24,13 @@ export async function diarize(input: AudioInput, options: DiarizeOptions = {}): 
   );
   const found = new Set(result.segments.map(({ label }) => label)).size;
   if (found < speakers.min && (options.speakers ?? options.minSpeakers)) {
+    // A windowed pipeline, which describes its labels, may be of any sound.
+    const [what, who] = result.labels ? ['sound', 'labels'] : ['speech', 'speakers'];
     const reason =
       found === 0
-        ? 'there is no speech'
-        : `${totalDuration(result.segments).toFixed(1)} s of speech is too little to tell more apart`;
-    context.warn(`Found ${found} of the ${speakers.min} speakers asked for: ${reason}.`);
+        ? `there is no ${what}`
+        : `${totalDuration(result.segments).toFixed(1)} s of ${what} is too little to tell more apart`;
+    context.warn(`Found ${found} of the ${speakers.min} ${who} asked for: ${reason}.`);
   }
   return { ...result, id: options.id ?? result.id };
 }

@@ -13,14 +13,33 @@ export {
   whiten,
 } from '@diarist/binary-key';
 export { audioFromSamples } from '@diarist/core';
-export { levelVoicing, logMel, mfcc, spectrum } from '@diarist/features';
+export { closedSetNetwork, embeddingLink, pitNetwork, windowedDiarizer } from '@diarist/diarizer';
+export { adaptivePool, bigru, cnn, fusion, onnxEncoder, waveform } from '@diarist/encoders';
+export {
+  beatsFbank,
+  dcaseMel,
+  energy,
+  kaldiFbank,
+  levelVoicing,
+  logMel,
+  mfcc,
+  sceneMel,
+  spectrum,
+  whisperMel,
+} from '@diarist/features';
 export type { Outcome } from './batch-task.js';
-export { configure, type Pipeline, type StageConfig } from './configure.js';
+export { configure, configureStage, type Origin, type Pipeline, type StageConfig } from './configure.js';
 export { describeStage, type StageDescription } from './describe-stage.js';
 export { diarize, type AudioInput } from './diarize.js';
 export { diarizeAll, type BatchOptions } from './diarize-all.js';
+export * from './encoder-presets.js';
 export { findRecordings, type BatchItem } from './find-recordings.js';
+export { loadConfig } from './load-config.js';
 export { loadPipeline } from './load-pipeline.js';
 export type { DiarizeOptions } from './options.js';
-export { binaryKey } from './presets.js';
+export * from './network-presets.js';
+export * from './presets.js';
+export { trainedModel } from './trained-model.js';
 export { STAGES } from './stages.js';
+export { MODEL_FILES, MODEL_FORMAT, readModelConfig, type ModelConfig } from './model-config.js';
+export { modelFolder } from './model-folder.js';

@@ -1,6 +1,8 @@
 import { keyDiarizer } from '@diarist/binary-key';
 import { definePreset } from '@diarist/core';
+import { windowedDiarizer } from '@diarist/diarizer';
 import { levelVoicing, mfcc } from '@diarist/features';
+import { trainedModel } from './trained-model.js';
 
 /** The default pipeline: binary keys over MFCCs. It has no weights, and downloads nothing. */
 export const binaryKey = definePreset(keyDiarizer, {
@@ -8,3 +10,36 @@ export const binaryKey = definePreset(keyDiarizer, {
   description: 'The default: binary keys over MFCCs. It has no weights, and downloads nothing.',
   config: { features: mfcc(), speech: levelVoicing() },
 });
+
+const withModel = (name: string, description: string, model: Parameters<typeof trainedModel>[0] = {}) =>
+  definePreset(windowedDiarizer, { name, description, config: { model: trainedModel(model) } });
+
+/** Open-set sound diarization with the shipped weights. */
+export const events = withModel(
+  'events',
+  'Each kind of sound on its own track, including kinds that it was never trained on. Non-commercial weights.',
+  { name: 'events' },
+);
+
+/** The same with a pretrained encoder beside the CNN. */
+export const eventsWhisper = withModel(
+  'events-whisper',
+  "The same with Whisper's encoder beside the CNN. It downloads whisper-tiny, once. Non-commercial weights.",
+  { name: 'events-whisper' },
+);
+
+/** Werning and Haeb-Umbach's system, for weights that the user trains. */
+export const eventsPaper = withModel(
+  'events-paper',
+  "Werning and Haeb-Umbach's system. Train events-paper-network, and set model.path.",
+);
+
+/** The closed-set baseline. */
+export const sed = withModel(
+  'sed',
+  'The closed-set baseline, which names ten household sounds. Non-commercial weights.',
+  { name: 'sed' },
+);
+
+/** The DCASE 2024 baseline, for weights that the user trains. */
+export const sedPaper = withModel('sed-paper', 'The DCASE 2024 baseline. Train sed-paper-network, and set model.path.');

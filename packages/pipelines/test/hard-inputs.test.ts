@@ -1,4 +1,4 @@
-// Inputs that break diarizers. Every built-in pipeline is held to all of them.
+// Inputs that break diarizers. Every built-in pipeline for speakers is held to all of them.
 import { concatenate, readSamples, seededRandom, audioFromSamples, type Annotation } from '@diarist/core';
 import { resampleAudio } from '@diarist/io';
 import { describe, expect, test } from '@jest/globals';
@@ -21,9 +21,9 @@ function expectWellFormed({ segments, duration = NaN }: Annotation): void {
   expect(labels).toEqual(labels.map((_, i) => `speaker${i + 1}`));
 }
 
-const pipelines = STAGES.filter(({ definition }) => definition.kind.name === 'pipeline').map(
-  ({ definition }) => definition.name,
-);
+const pipelines = STAGES.filter(
+  ({ definition }) => definition.kind.name === 'pipeline' && !definition.slots?.model,
+).map(({ definition }) => definition.name);
 
 describe.each(pipelines)('%s', (pipeline) => {
   const find = async (signal: Float32Array, options?: DiarizeOptions) => {

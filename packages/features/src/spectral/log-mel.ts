@@ -34,7 +34,7 @@ export const logMelOptions = {
 export const logMelSlots = { spectrum: spectrumSlot() };
 
 /** Keeps the logarithm of digital silence finite. */
-const LEAST_POWER = 1e-20;
+export const LEAST_POWER = 1e-20;
 /** No band's floor is under this share of the highest floor, or bands that the recording lacks would be all noise. */
 const LEAST_FLOOR_SHARE = 1e-4;
 /** Frames with this share of the mean power count as loud. */
@@ -87,7 +87,8 @@ function loudMeans(frames: Tensor): Float64Array {
   return sumRows(frames, weights).map((sum) => sum / Math.max(1, loud));
 }
 
-function takeLogarithms(data: Float32Array, bandFloors: Float64Array): void {
+/** Replaces each value of some rows by the natural logarithm of itself plus its band's floor. */
+export function takeLogarithms(data: Float32Array, bandFloors: Float64Array): void {
   const size = CHUNK * bandFloors.length;
   const { kernel, values, floors } = borrowWorkspace({ values: [Float32Array, size], floors: [Float32Array, size] });
   tile(bandFloors, floors);

@@ -1,6 +1,18 @@
-import { defineStage, roundUp, slot, type Audio, type Context, type Frames, type Kind } from '@diarist/core';
+import {
+  defineStage,
+  roundUp,
+  slot,
+  type Audio,
+  type Context,
+  type Frames,
+  type Kind,
+  type None,
+  type Settings,
+} from '@diarist/core';
 import * as z from 'zod';
-import { createWorkspace } from '../kernel.js';
+import { createRecycler } from '../recycler.js';
+import { extendEdges } from './extend-edges.js';
+import { BLOCK_FRAMES, createTransformer } from './transformer.js';
 
 /**
  * Stages that give power spectra, with bins evenly spaced from zero to half the sample rate. There is at least one
@@ -11,29 +23,48 @@ export const spectraKind: Kind<Audio, AsyncIterable<Frames>> = {
   description: 'Audio to power spectra, in blocks',
 };
 
-const BLOCK_FRAMES = 100;
+const transformers = createRecycler<ReturnType<typeof createTransformer>>();
 
-/** Short-time power spectra. Frame `i` stands for the `i`-th step of the audio, and its window is centred there. */
+const spectrumOptions = {
+  window: z.number().min(0.004).max(1).default(0.032).describe('Seconds, rounded up to a multiple of four samples.'),
+  step: z.number().min(0.001).max(1).default(0.02).describe('Seconds between frames.'),
+  removeDc: z.boolean().default(true).describe("Subtract each frame's mean first."),
+  skipSilence: z
+    .boolean()
+    .default(true)
+    .describe(
+      'Start at the first sample that is not zero, so that silence in front shifts the clock and changes no frame.',
+    ),
+  shape: z
+    .enum(['hann', 'hamming', 'povey'])
+    .default('hann')
+    .describe("The window. Hann's is periodic, the others symmetric."),
+  edges: z
+    .enum(['hold', 'reflect', 'snip'])
+    .default('hold')
+    .describe(
+      '`hold` centres frame i on the i-th step and repeats the ends; `reflect` centres it on the start of that step and mirrors them, as PyTorch does; `snip` takes only whole frames, as Kaldi does.',
+    ),
+  preemphasis: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0)
+    .describe('Subtract this much of the sample before, within each frame.'),
+  powerOfTwo: z
+    .boolean()
+    .default(true)
+    .describe(
+      "Pad the FFT to the next power of two. Otherwise it has the window's length, rounded up to a multiple of 8.",
+    ),
+};
+
+/** Short-time power spectra. */
 export const spectrum = defineStage({
   name: 'spectrum',
   kind: spectraKind,
-  description: 'Short-time power spectra under a periodic Hann window.',
-  options: {
-    window: z
-      .number()
-      .min(0.004)
-      .max(1)
-      .default(0.032)
-      .describe('Seconds, rounded up to a multiple of four samples. The FFT is the next power of two.'),
-    step: z.number().min(0.001).max(1).default(0.02).describe('Seconds between frames.'),
-    removeDc: z.boolean().default(true).describe("Subtract each frame's mean first."),
-    skipSilence: z
-      .boolean()
-      .default(true)
-      .describe(
-        'Start at the first sample that is not zero, so that silence in front shifts the clock and changes no frame.',
-      ),
-  },
+  description: 'Short-time power spectra.',
+  options: spectrumOptions,
   check: ({ window, step }) => (window < step ? 'needs a window at least as long as its step' : undefined),
   run: (audio, options, context) => transform(audio, options, context),
 });
@@ -43,78 +74,54 @@ export const spectrumSlot = () => slot(spectraKind, 'The power spectra.', spectr
 
 async function* transform(
   audio: Audio,
-  options: { window: number; step: number; removeDc: boolean; skipSilence: boolean },
+  options: Settings<typeof spectrumOptions, None>,
   context: Context,
 ): AsyncGenerator<Frames> {
   const { sampleRate } = audio;
+  const { shape, removeDc, preemphasis, edges } = options;
   const length = roundUp(Math.round(options.window * sampleRate), 4);
   const hop = Math.round(options.step * sampleRate);
-  const size = 2 ** Math.max(3, Math.ceil(Math.log2(length)));
-  const bins = size / 2 + 1;
-  const { kernel, samples, window, turns, work, power } = createWorkspace({
-    samples: [Float32Array, (BLOCK_FRAMES - 1) * hop + length],
-    window: [Float32Array, length],
-    turns: [Float32Array, 2 * size],
-    work: [Float32Array, 8 * size],
-    power: [Float32Array, BLOCK_FRAMES * bins],
-  });
-  for (let i = 0; i < length; i++) window[i] = Math.sin((Math.PI * i) / length) ** 2;
-  for (let k = 0; k < size; k++)
-    turns.set([Math.cos((2 * Math.PI * k) / size), -Math.sin((2 * Math.PI * k) / size)], 2 * k);
+  const size = options.powerOfTwo ? 2 ** Math.max(3, Math.ceil(Math.log2(length))) : roundUp(length, 8);
+  const sizes = { length, hop, size, shape, removeDc, preemphasis };
+  const { thing: transformer, release } = transformers.take(sizes, () => createTransformer(sizes));
+  const { samples } = transformer;
+  const before = (length - hop) >> 1;
+  const margins = { hold: [before, length - hop - before], reflect: [length / 2, length / 2] } as const;
+  /** The sample at the centre of the next frame. */
+  let centre = { hold: hop / 2, reflect: 0, snip: length / 2 }[edges];
+  let filled = 0;
 
-  const margin = (length - hop) >> 1;
-  let filled = margin;
-  /** The sample at which the next frame's step begins. */
-  let position = 0;
-  let started = false;
-
+  async function* read() {
+    let started = !options.skipSilence;
+    for await (const block of audio.blocks()) {
+      let at = 0;
+      while (!started && at < block.length && block[at] === 0) at++;
+      centre += at;
+      started ||= at < block.length;
+      yield block.subarray(at);
+      await context.progress(
+        'listening',
+        audio.duration ? Math.min(1, centre / sampleRate / audio.duration) : undefined,
+      );
+    }
+  }
   const takeFrames = (frames: number): Frames => {
-    kernel.powerSpectra(
-      samples.byteOffset,
-      hop,
-      frames,
-      window.byteOffset,
-      length,
-      size,
-      Number(options.removeDc),
-      turns.byteOffset,
-      work.byteOffset,
-      power.byteOffset,
-    );
-    const start = (position + hop / 2) / sampleRate;
-    samples.copyWithin(0, frames * hop);
+    const block = { ...transformer.transform(frames), start: centre / sampleRate, step: hop / sampleRate };
+    samples.copyWithin(0, frames * hop, filled);
     filled -= frames * hop;
-    position += frames * hop;
-    return { data: power.subarray(0, frames * bins), shape: [frames, bins], start, step: hop / sampleRate };
+    centre += frames * hop;
+    return block;
   };
 
-  for await (const block of audio.blocks()) {
-    let at = 0;
-    if (!started) {
-      while (options.skipSilence && at < block.length && block[at] === 0) at++;
-      position += at;
-      started = at < block.length;
-      // The ends are extended by their own values, so that a DC offset makes no step there.
-      if (started) samples.fill(block[at], 0, margin);
-    }
-    while (at < block.length) {
+  for await (const block of edges === 'snip' ? read() : extendEdges(read(), margins[edges], edges)) {
+    for (let at = 0; at < block.length;) {
       const part = block.subarray(at, at + samples.length - filled);
       samples.set(part, filled);
       filled += part.length;
       at += part.length;
       if (filled === samples.length) yield takeFrames(BLOCK_FRAMES);
     }
-    await context.progress(
-      'listening',
-      audio.duration ? Math.min(1, position / sampleRate / audio.duration) : undefined,
-    );
   }
-
-  let left = Math.floor((filled - margin) / hop);
-  do {
-    samples.fill(samples[filled - 1] ?? 0, filled);
-    const frames = Math.min(left, BLOCK_FRAMES);
-    left -= frames;
-    yield takeFrames(frames);
-  } while (left > 0);
+  yield takeFrames(Math.max(0, Math.floor((filled - length) / hop) + 1));
+  release();
 }

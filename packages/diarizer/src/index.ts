@@ -1,0 +1,15 @@
+export type { Channel } from './linking/channels.js';
+export { embeddingLink } from './linking/embedding-link.js';
+export * from './linking/link-kind.js';
+export { closedSetNetwork, medianLength } from './networks/closed-set-network.js';
+export { bestChannels } from './networks/losses.js';
+export * from './networks/network.js';
+export { pitNetwork } from './networks/pit-network.js';
+export * from './training/fit.js';
+export * from './training/inherit.js';
+export * from './training/learner.js';
+export * from './windows/annotate.js';
+export type { Hearings } from './windows/hear-all.js';
+export * from './windows/window-model.js';
+export * from './windows/listen.js';
+export * from './windows/windowed-diarizer.js';

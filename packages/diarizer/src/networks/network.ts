@@ -1,0 +1,87 @@
+import {
+  audioFromSamples,
+  type Audio,
+  type Context,
+  type Frames,
+  type Kind,
+  type Seconds,
+  type StageFunction,
+  type Tensor,
+} from '@diarist/core';
+import { input, Scope, type Loss, type Tensors, type Value, type Wiring } from '@diarist/nn';
+
+/** The rate of the audio that networks are given. */
+export const SAMPLE_RATE = 16000;
+
+/** What sounds in one window. */
+export interface Target {
+  /** The classes that are heard, as indices among all those of the training data. */
+  readonly classes: readonly number[];
+  /** `[those classes, time]`: the share of each frame in which a class sounds. */
+  readonly activity: Tensor;
+}
+
+/** A network from windows of audio to activities. */
+export interface Network {
+  /** In training, whatever the loss reads. Otherwise `activities` as `[batch, time, channels]`, and perhaps `embeddings`. */
+  readonly outputs: Readonly<Record<string, Value>>;
+  readonly frames: number;
+  readonly step: Seconds;
+  /** The most classes that one window may hold. */
+  readonly capacity: number;
+  /** For a network whose channels are the classes: the lengths of the median filters that it prescribes, by class. */
+  readonly closedSet?: { readonly medians: Readonly<Partial<Record<string, number>>> };
+  /** The mean loss over a batch. */
+  loss(outputs: Tensors, targets: readonly Target[]): Loss;
+}
+
+/** What a network is built with. */
+export interface NetworkWiring extends Wiring {
+  /** How many classes the training data has. */
+  readonly classes: number;
+}
+
+/** Stages that build a whole network. */
+export const networkKind: Kind<NetworkWiring, Network> = {
+  name: 'network',
+  description: 'A network to train: an encoder, a head and their loss',
+};
+
+/** The stage behind each of a network's inputs, by the input's name. */
+export type NetworkInputs = Readonly<Record<string, StageFunction<Audio, Frames>>>;
+
+/** A network's graph, with its parameters and its inputs. */
+export interface BuiltNetwork extends Network {
+  readonly scope: Scope;
+  readonly inputs: NetworkInputs;
+  /** The names of the inputs that come from a frozen encoder. */
+  readonly frozen: readonly string[];
+}
+
+/** The sizes that a network is built for. */
+export interface NetworkSizes {
+  /** The windows in a batch for training, or `ANY` for a network to export. */
+  readonly batch: number;
+  readonly window: Seconds;
+  readonly classes: number;
+}
+
+/** Builds a network's graph. The size of each input is found by running its stage on a silent window. */
+export async function buildNetwork(
+  stage: StageFunction<NetworkWiring, Network>,
+  { batch, window, classes }: NetworkSizes,
+  context: Context,
+): Promise<BuiltNetwork> {
+  const scope = new Scope(batch > 0);
+  const silence = audioFromSamples(new Float32Array(Math.round(window * SAMPLE_RATE)), SAMPLE_RATE);
+  const inputs: Record<string, NetworkInputs[string]> = {};
+  const frozen: string[] = [];
+  const read: Wiring['read'] = async (features, options) => {
+    const name = `features${Object.keys(inputs).length}`;
+    inputs[name] = features;
+    if (options?.frozen) frozen.push(name);
+    const { shape, step } = await context.call(features, silence);
+    return { value: input(name, [batch, ...shape]), step };
+  };
+  return { ...(await context.call(stage, { scope, read, classes })), scope, inputs, frozen };
+}

@@ -1,0 +1,86 @@
+import {
+  byTime,
+  crop,
+  groupBy,
+  totalDuration,
+  type Annotation,
+  type Context,
+  type CountRange,
+  type LabelledSegment,
+  type Seconds,
+  type Segment,
+  type StageFunction,
+  type Timeline,
+} from '@diarist/core';
+import { describeLabels, type Evidence } from '../linking/describe-labels.js';
+import { labelWindows } from '../linking/label-windows.js';
+import type { Grouping, LinkInput } from '../linking/link-kind.js';
+import { confine } from './confine.js';
+import { decode } from './decode.js';
+import type { Hearings } from './hear-all.js';
+import { stitchClasses } from './stitch.js';
+import type { Track } from './track.js';
+import type { Decoding } from './window-model.js';
+
+/** How to turn what a model heard into segments. */
+export interface Annotating extends Decoding {
+  readonly link: StageFunction<LinkInput, Grouping>;
+  readonly count?: CountRange;
+  /** The only times that may have a label. */
+  readonly allowed: Timeline;
+  /** Whether all of those times must have one. */
+  readonly fill?: boolean;
+}
+
+/** The segments and the labels of a recording, from its windows' activities. */
+export async function annotate(
+  { model, start, windows: heard }: Hearings,
+  { link, count = { min: 1, max: Infinity }, allowed, fill = false, threshold, margin, medians }: Annotating,
+  context: Context,
+): Promise<Pick<Annotation, 'segments' | 'labels'>> {
+  const { step, classes } = model;
+  const windows = confine(heard, allowed.map((part) => later(part, -start)), step, fill); // prettier-ignore
+  // The last frame also stands for what is left after it, and the first for any silence before it that must be filled.
+  const lastCentre = ((heard.at(-1)?.first ?? 0) + (heard.at(-1)?.activities.shape[0] ?? 0) - 0.5) * step;
+  const widen = (part: LabelledSegment) => ({
+    ...part,
+    start: fill && part.start === 0 ? -start : part.start,
+    end: part.end > lastCentre ? Infinity : part.end,
+  });
+  const toSegments = (tracks: readonly Track[]) => {
+    const found = decode(tracks, { threshold, margin, medians: fill ? [1] : medians }, step);
+    return crop(found.map((part) => later(widen(part), start)), allowed).sort(byTime); // prettier-ignore
+  };
+
+  const linked = classes ? undefined : await labelWindows(windows, { link, threshold, count, toSegments }, context);
+  const segments = linked?.segments ?? keepLongest(toSegments(stitchClasses(windows)), count.max);
+  const channels = linked?.channels.map((channel, i) => ({
+    ...channel,
+    label: String(linked.labels[i]),
+    span: later({ start: 0, end: model.window }, start + windows[channel.window].first * step),
+  }));
+  const evidence: Map<string, Evidence> = groupBy(channels ?? [], ({ label }) => label);
+  const details = [...describeLabels(segments, (label) => evidence.get(label) ?? [])];
+
+  const names = new Map(details.map(([label], i) => [label, classes?.[Number(label)] ?? `${model.label}${i + 1}`]));
+  const nameOf = (label: string) => names.get(label) ?? label;
+  return {
+    segments: segments.map((segment) => ({ ...segment, label: nameOf(segment.label) })),
+    labels: Object.fromEntries(details.map(([label, own]) => [nameOf(label), own])),
+  };
+}
+
+/** The segments of the labels that sound longest. */
+function keepLongest(segments: LabelledSegment[], count: number): LabelledSegment[] {
+  const groups = [...groupBy(segments, ({ label }) => label).values()];
+  return groups
+    .sort((a, b) => totalDuration(b) - totalDuration(a))
+    .slice(0, count)
+    .flat()
+    .sort(byTime);
+}
+
+function later<T extends Segment>(segment: T, shift: Seconds): T {
+  const [start, end] = [segment.start, segment.end].map((time) => Math.max(0, Math.round((time + shift) * 1e6) / 1e6));
+  return { ...segment, start, end };
+}

@@ -1,0 +1,30 @@
+import { readSamples, type Audio } from '@diarist/core';
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { cutWindows } from './cut-windows.js';
+
+test('windows hold the samples at their place, start on a frame, and leave less than a frame out, whatever the blocks', async () => {
+  await fc.assert(
+    fc.asyncProperty(
+      fc.nat(200),
+      fc.integer({ min: 1, max: 70 }),
+      fc.integer({ min: 1, max: 22 }),
+      async (length, size, hop) => {
+        const samples = new Float32Array(length).map((_, i) => i + 1);
+        const blocks = () =>
+          Array.from({ length: Math.ceil(length / size) }, (_, i) => samples.subarray(i * size, (i + 1) * size));
+        const audio: Audio = { id: 'ramp', sampleRate: 1, duration: undefined, blocks };
+        const starts: number[] = [];
+        for await (const window of cutWindows(audio, { window: 22, hop, step: 4 })) {
+          const start = window.origin?.start ?? NaN;
+          expect([...(await readSamples(window))]).toEqual(
+            Array.from({ length: 22 }, (_, i) => samples.at(start + i) ?? length),
+          );
+          expect(start % 4 === 0 && start > (starts.at(-1) ?? -1) && start <= (starts.at(-1) ?? -20) + 20).toBe(true);
+          starts.push(start);
+        }
+        expect(starts.at(-1)).toBe(length ? 4 * Math.floor(Math.max(0, length - 22) / 4) : undefined);
+      },
+    ),
+  );
+});

@@ -1,0 +1,55 @@
+import type { Audio, Context, Kind, Seconds, Tensor } from '@diarist/core';
+import type { Session } from '@diarist/nn';
+import { batchInputs } from '../networks/batch-inputs.js';
+import type { NetworkInputs } from '../networks/network.js';
+
+/** What a model hears in one window. Unless the model has classes, a channel means nothing outside its window. */
+export interface Hearing {
+  /** `[time, channels]`, from 0 to 1. Frame `i` stands for the `i`-th step of the window. */
+  readonly activities: Tensor;
+  /** `[channels, width]`, each of length 1. */
+  readonly embeddings?: Tensor;
+}
+
+/** How to read a model's activities. */
+export interface Decoding {
+  /** A channel sounds where its activity is over this. */
+  readonly threshold: number;
+  /** In each frame, the second most active channel needs this much more, the third twice as much more, and so on. */
+  readonly margin: number;
+  /** Frames in the median filter before that: one length for all channels, or one for each class. */
+  readonly medians: readonly number[];
+}
+
+/** A model that takes windows of a fixed length. */
+export interface WindowModel extends Decoding {
+  readonly window: Seconds;
+  /** The time between its frames. */
+  readonly step: Seconds;
+  /** The channels' names, if they are the same in every window. */
+  readonly classes?: readonly string[];
+  /** Otherwise labels are this word and a number. */
+  readonly label: string;
+  hear(windows: readonly Audio[]): Promise<Hearing[]>;
+}
+
+/** Stages that load a model. They are given the audio that it will run on. */
+export const windowModelKind: Kind<Audio, WindowModel> = {
+  name: 'model',
+  description: 'A model that gives activities for each window',
+};
+
+/** The `hear` of an exported network. */
+export function hearWith(session: Session, inputs: NetworkInputs, context: Context): WindowModel['hear'] {
+  return async (windows) => {
+    const outputs = await session.run(await batchInputs(inputs, windows, context));
+    const part = ({ data, shape: [, rows, width] }: Tensor, i: number) => ({
+      data: data.subarray(i * rows * width, (i + 1) * rows * width),
+      shape: [rows, width],
+    });
+    return windows.map((_, i) => ({
+      activities: part(outputs.activities, i),
+      embeddings: 'embeddings' in outputs ? part(outputs.embeddings, i) : undefined,
+    }));
+  };
+}

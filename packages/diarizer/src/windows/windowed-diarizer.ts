@@ -1,0 +1,53 @@
+import { defineStage, intersection, pipelineKind, slot, type Timeline } from '@diarist/core';
+import * as z from 'zod';
+import { embeddingLink } from '../linking/embedding-link.js';
+import { channelLinkKind } from '../linking/link-kind.js';
+import { medianLength } from '../networks/closed-set-network.js';
+import { annotate } from './annotate.js';
+import { hearAll } from './hear-all.js';
+import { windowModelKind } from './window-model.js';
+
+/** Diarizes a recording of any length with a model that takes windows. */
+export const windowedDiarizer = defineStage({
+  name: 'windowed',
+  kind: pipelineKind,
+  description: 'Runs a model on overlapping windows, links their channels across the recording, and averages them.',
+  options: {
+    hop: z.number().min(0.05).max(1).default(0.5).describe('The share of a window by which the next one is later.'),
+    threshold: z
+      .number()
+      .min(0.01)
+      .max(0.99)
+      .optional()
+      .describe("A channel sounds where its activity is over this. By default the model's."),
+    margin: z
+      .number()
+      .min(0)
+      .max(1)
+      .optional()
+      .describe(
+        "Each further channel at one time needs this much more. 0 is a plain threshold. By default the model's.",
+      ),
+    median: medianLength.optional().describe("Frames in the median filter. By default the model's."),
+  },
+  slots: {
+    model: slot(windowModelKind, 'The model.'),
+    link: slot(
+      channelLinkKind,
+      'Which channels of different windows are one. A model with classes has no need of it.',
+      embeddingLink(),
+    ),
+  },
+  async run({ audio, speakers: count, speech, region }, { hop, link, model, threshold, margin, median }, context) {
+    const heard = await context.call(hearAll({ hop, model }), audio);
+    const whole: Timeline = [{ start: 0, end: audio.duration ?? Infinity }];
+    const allowed = intersection(intersection(whole, speech ?? whole), region ?? whole);
+    const decoding = {
+      threshold: threshold ?? heard.model.threshold,
+      margin: margin ?? heard.model.margin,
+      medians: median ? [median] : heard.model.medians,
+    };
+    const found = await annotate(heard, { ...decoding, link, count, allowed, fill: Boolean(speech) }, context);
+    return { id: audio.id, duration: audio.duration, ...found };
+  },
+});

@@ -1,0 +1,57 @@
+import { sumLanes } from '@diarist/core/assembly/lanes';
+
+/** Adds `gain` times `count` samples to as many others. */
+export function addScaled(to: usize, from: usize, count: i32, gain: f32): void {
+  const gains = f32x4.splat(gain);
+  let at = 0;
+  for (; at + 16 <= count << 2; at += 16)
+    v128.store(to + at, f32x4.add(v128.load(to + at), f32x4.mul(gains, v128.load(from + at))));
+  for (; at < count << 2; at += 4) store<f32>(to + at, load<f32>(to + at) + gain * load<f32>(from + at));
+}
+
+/** The sum of the squares of `count` samples. */
+export function energy(samples: usize, count: i32): f32 {
+  let a = f32x4.splat(0);
+  let b = a;
+  const end = samples + (count << 2);
+  for (; samples + 32 <= end; samples += 32) {
+    a = f32x4.add(a, f32x4.mul(v128.load(samples), v128.load(samples)));
+    b = f32x4.add(b, f32x4.mul(v128.load(samples, 16), v128.load(samples, 16)));
+  }
+  let sum = sumLanes(f32x4.add(a, b));
+  for (; samples < end; samples += 4) sum += load<f32>(samples) * load<f32>(samples);
+  return sum;
+}
+
+/** Writes `count` samples, read `speed` apart with linear interpolation. */
+export function changeSpeed(from: usize, speed: f64, count: i32, to: usize): void {
+  const step = u64(speed * 4294967296);
+  let position: u64 = 0;
+  for (const end = to + (count << 2); to < end; to += 4, position += step) {
+    const at = from + (usize(position >> 32) << 2);
+    const share = f32(i32(u32(position) >> 8)) * f32(1.0 / 16777216);
+    store<f32>(to, load<f32>(at) + share * (load<f32>(at, 4) - load<f32>(at)));
+  }
+}
+
+/**
+ * Runs a biquad in place, four samples at a time, over `count` rounded up to a multiple of four. Four outputs are a sum
+ * of eight vectors in `responses`, weighted by the four inputs, the two inputs before and the two outputs before.
+ */
+export function filter(samples: usize, count: i32, responses: usize): void {
+  let x = f32x4.splat(0);
+  let y = x;
+  for (const end = samples + (count << 2); samples < end; samples += 16) {
+    // The small constant keeps a filter that rings into silence out of the slow subnormal numbers.
+    let sum = f32x4.add(f32x4.splat(1e-15), f32x4.mul(v128.shuffle<f32>(x, x, 3, 3, 3, 3), v128.load(responses, 64)));
+    sum = f32x4.add(sum, f32x4.mul(v128.shuffle<f32>(x, x, 2, 2, 2, 2), v128.load(responses, 80)));
+    x = v128.load(samples);
+    sum = f32x4.add(sum, f32x4.mul(v128.load32_splat(samples), v128.load(responses)));
+    sum = f32x4.add(sum, f32x4.mul(v128.load32_splat(samples, 4), v128.load(responses, 16)));
+    sum = f32x4.add(sum, f32x4.mul(v128.load32_splat(samples, 8), v128.load(responses, 32)));
+    sum = f32x4.add(sum, f32x4.mul(v128.load32_splat(samples, 12), v128.load(responses, 48)));
+    const last = f32x4.mul(v128.shuffle<f32>(y, y, 3, 3, 3, 3), v128.load(responses, 96));
+    y = f32x4.add(f32x4.add(sum, last), f32x4.mul(v128.shuffle<f32>(y, y, 2, 2, 2, 2), v128.load(responses, 112)));
+    v128.store(samples, y);
+  }
+}

@@ -1,0 +1,27 @@
+import { defineKernel, type Audio, type Segment } from '@diarist/core';
+import { wasm } from '../generated/wasm.js';
+
+type Procedure = (...addressesAndNumbers: number[]) => number;
+
+/** The functions in `assembly/`, which describes their arguments. */
+const { create } = defineKernel<Record<'addScaled' | 'energy' | 'changeSpeed' | 'filter', Procedure>>(wasm);
+
+/** Room to mix in. The functions that take a desk work on views of its arrays, so mixing allocates next to nothing. */
+export type Desk = ReturnType<typeof createDesk>;
+
+/** A desk whose arrays each hold `length` samples. */
+export function createDesk(length: number) {
+  const track = [Float32Array, length] as const;
+  return create({ scene: track, source: track, clip: track, looped: track, responses: [Float32Array, 32] });
+}
+
+/** Reads a range of audio, or as much of it as fits, into an array. */
+export async function readInto(into: Float32Array, audio: Audio, range?: Segment): Promise<Float32Array> {
+  let length = 0;
+  for await (const block of audio.blocks(range)) {
+    const part = block.subarray(0, into.length - length);
+    into.set(part, length);
+    length += part.length;
+  }
+  return into.subarray(0, length);
+}

@@ -1,0 +1,38 @@
+import { SAMPLE_RATE } from '@diarist/diarizer';
+import type { Desk } from './desk.js';
+
+/** Samples over which a cut is faded. */
+const FADE = 0.02 * SAMPLE_RATE;
+
+/** The root mean square of an event at a gain of 0 dB. */
+const LEVEL = 0.05;
+
+/** The factor that brings a sound of some power to a gain in decibels. */
+export const amplitude = (decibels: number, power: number) =>
+  (LEVEL * 10 ** (decibels / 20)) / Math.sqrt(power + 1e-12);
+
+/** Adds a clip to a scene, from the sample `offset` on. What falls outside the scene is dropped. */
+export function addClip({ kernel }: Desk, scene: Float32Array, clip: Float32Array, offset: number, gain: number): void {
+  const [first, end] = [Math.max(0, -offset), Math.min(clip.length, scene.length - offset)];
+  if (end > first)
+    kernel.addScaled(scene.byteOffset + 4 * (offset + first), clip.byteOffset + 4 * first, end - first, gain);
+}
+
+/** Fades a clip's two ends in place, at constant power where two overlap. */
+export function fadeEnds(clip: Float32Array): Float32Array {
+  for (let i = 0; i < Math.min(FADE, clip.length); i++) {
+    const gain = Math.sqrt(i / FADE);
+    clip[i] *= gain;
+    clip[clip.length - 1 - i] *= gain;
+  }
+  return clip;
+}
+
+/** A clip, which is used up, repeated in the desk's `looped`. It starts `phase`, from 0 to 1, of the way through. */
+export function loop(desk: Desk, clip: Float32Array, length: number, phase: number): Float32Array {
+  const looped = desk.looped.subarray(0, length).fill(0);
+  const faded = fadeEnds(clip);
+  const period = Math.max(FADE, clip.length - FADE);
+  for (let at = -Math.floor(FADE + phase * period); at < length; at += period) addClip(desk, looped, faded, at, 1);
+  return looped;
+}

@@ -1,0 +1,16 @@
+import type { Audio } from '@diarist/core';
+import type { Desk } from './desk.js';
+import type { Dice } from './dice.js';
+
+/** What scenes are made of. */
+export interface Palette {
+  /** Each class's clips. */
+  readonly clips: ReadonlyMap<string, readonly Audio[]>;
+  readonly backgrounds: readonly Audio[];
+}
+
+/** What a scene is mixed with. */
+export interface Tools {
+  readonly desk: Desk;
+  readonly dice: Dice;
+}

@@ -1,0 +1,44 @@
+import { ConfigError } from '@diarist/core';
+import { loadConfig } from '@diarist/pipelines';
+import { dirname, resolve } from 'node:path';
+import * as z from 'zod';
+
+/** A list that may be given as its one item. */
+export const list = <T extends z.ZodType>(item: T) =>
+  z.preprocess((value) => (Array.isArray(value) ? (value as unknown[]) : [value]), z.array(item).min(1));
+
+/** An object that may be given as just its one needed field. */
+const shorthand = <T extends z.ZodType>(key: string, schema: T) =>
+  z.preprocess((value) => (typeof value === 'string' ? { [key]: value } : value), schema);
+
+/** The parts that recipes share, with paths that start from a folder. */
+export function recipeParts(base: string) {
+  const path = z.string().min(1).transform((text) => resolve(base, text)); // prettier-ignore
+  const values = list(z.union([z.string(), z.number(), z.boolean()]).transform(String));
+  const where = z.record(z.string(), values).optional();
+  return {
+    path,
+    seed: z.int().min(0).max(2 ** 31).default(0), // prettier-ignore
+    dataset: shorthand('audio', z.strictObject({ audio: path, labels: path.optional(), uem: path.optional() })),
+    clips: shorthand(
+      'path',
+      z.strictObject({ path, audio: path.optional(), where, label: z.string().min(1).optional() }),
+    ),
+  };
+}
+
+/** Reads a YAML or JSON file, or takes data, makes changes of the form `a.b=value`, and checks the result. */
+export async function readRecipe<T>(
+  source: string | object,
+  changes: readonly string[],
+  schemaFrom: (base: string) => z.ZodType<T>,
+): Promise<T> {
+  const isFile = typeof source === 'string';
+  const given = await loadConfig(isFile ? { file: source } : { data: source }, changes);
+  const parsed = schemaFrom(resolve(isFile ? dirname(source) : '.')).safeParse(given);
+  if (parsed.success) return parsed.data;
+  // A misspelt key is the likelier cause of a missing one.
+  const { issues } = parsed.error;
+  const { path, message } = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  throw new ConfigError(`${[isFile ? source : 'recipe', path.join('.'), message].filter(Boolean).join(': ')}.`);
+}

@@ -1,0 +1,78 @@
+import { groupBy, InputError, type Context, type LabelledSegment, type Timeline } from '@diarist/core';
+import { findAudio } from '@diarist/io';
+import { dirname, join } from 'node:path';
+import { readClips } from '../data/read-clips.js';
+import { readDataset } from '../data/read-dataset.js';
+import { digest, storeSamples, type SampleStore } from '../data/sample-store.js';
+import type { Recipe } from './recipe.js';
+
+/** A recording in a store: a clip of one class, or one of a data set with its reference. */
+export interface Entry {
+  readonly index: number;
+  readonly label?: string;
+  readonly segments: readonly LabelledSegment[];
+  readonly region?: Timeline;
+}
+
+/** All that a run learns from and is validated on, as plain data. */
+export interface Corpus {
+  readonly store: SampleStore;
+  readonly classes: readonly string[];
+  readonly training: readonly Entry[];
+  readonly validation: readonly Entry[];
+  readonly backgrounds: readonly number[];
+}
+
+interface Item extends Omit<Entry, 'index'> {
+  readonly path: string;
+  readonly source: string;
+}
+
+/** The folder for decoded audio and frozen encoders' frames. */
+export function cacheFolder({ cache, output }: Recipe): string {
+  return cache ?? join(dirname(output), '.cache');
+}
+
+/** Reads a recipe's data, and sets some aside for validation unless the recipe names a set for that. */
+export async function readCorpus(recipe: Recipe, context: Context): Promise<Corpus> {
+  const { data, mix, validation } = recipe;
+  const readSets = async (sources: Recipe['data'] = []): Promise<Item[]> => {
+    const sets = await Promise.all(sources.map((source) => readDataset(source, context)));
+    return sets.flat().map(({ id, ...item }) => ({ ...item, source: id }));
+  };
+  const all = mix
+    ? mix.clips.flatMap(readClips).map((clip): Item => ({ ...clip, segments: [] }))
+    : await readSets(data);
+  const given = await readSets(validation);
+  const held = validation ? new Set<Item>() : holdOut(all, recipe.holdOut);
+  const training = all.filter((item) => !held.has(item));
+  if (!validation && held.size === 0) context.warn('Nothing is held out, so validation is on the training data.');
+
+  const classes = [...new Set(training.flatMap(({ label, segments }) => label ?? segments.map((s) => s.label)))].sort();
+  if (classes.length === 0) throw new InputError('The training data has no labelled sound.');
+  const odd = Object.keys(mix?.weights ?? {}).find((label) => !classes.includes(label));
+  if (odd) throw new InputError(`mix.weights names "${odd}", and no clip is of that class.`);
+
+  const backgrounds = findAudio(mix?.backgrounds ?? []);
+  const files = [...new Set([...[...all, ...given].map(({ path }) => path), ...backgrounds])];
+  const indices = new Map(files.map((path, index) => [path, index]));
+  const indexOf = (path: string) => indices.get(path) ?? -1;
+  const entry = ({ path, label, segments, region }: Item): Entry => ({ index: indexOf(path), label, segments, region });
+  return {
+    store: await storeSamples(files, cacheFolder(recipe), context),
+    classes,
+    training: training.map(entry),
+    validation: (validation ? given : held.size > 0 ? [...held] : training).map(entry),
+    backgrounds: backgrounds.map(indexOf),
+  };
+}
+
+/** A share of each class's sources, chosen by their names alone, so that every run and seed holds out the same. */
+function holdOut(items: readonly Item[], share: number): Set<Item> {
+  const held = [...groupBy(items, ({ label }) => label).values()].flatMap((own) => {
+    const sources = [...groupBy(own, ({ source }) => digest(source))].sort(([a], [b]) => (a < b ? -1 : 1));
+    const count = Math.min(sources.length - 1, Math.round(share * sources.length));
+    return sources.slice(0, count).flatMap(([, group]) => group);
+  });
+  return new Set(held);
+}

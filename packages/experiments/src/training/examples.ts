@@ -1,0 +1,127 @@
+import {
+  audioFromSamples,
+  crop,
+  deriveSeed,
+  groupBy,
+  InputError,
+  readSamples,
+  sampleRange,
+  windowOf,
+  type Audio,
+  type LabelledSegment,
+  type Seconds,
+} from '@diarist/core';
+import { SAMPLE_RATE, type Example } from '@diarist/diarizer';
+import { storedAudio } from '../data/sample-store.js';
+import { createDice } from '../mixing/dice.js';
+import { createMixer } from '../mixing/mix-scene.js';
+import type { Palette } from '../mixing/tools.js';
+import type { Corpus, Entry } from './corpus.js';
+import type { Recipe } from './recipe.js';
+
+/** Gives the examples of a shard, by its number alone, and how many windows it passed over for too many classes. */
+export type DrawShard = (shard: number) => Promise<{ examples: Example[]; filtered: number }>;
+
+/** The share of mixed scenes that are shorter than a window, as short files are. */
+const SHORT = 0.05;
+/** After passing over this many windows for one shard, there is no hope of filling it. */
+const MOST_FILTERED = 1000;
+
+const classesIn = (segments: readonly LabelledSegment[]) => new Set(segments.map(({ label }) => label)).size;
+
+function within(segments: readonly LabelledSegment[], start: Seconds, end: Seconds): LabelledSegment[] {
+  return crop(segments, [{ start, end }]).map((part) => ({
+    ...part,
+    start: part.start - start,
+    end: part.end - start,
+  }));
+}
+
+async function cut(audio: Audio, start: Seconds, end: Seconds, window: Seconds): Promise<Audio> {
+  return windowOf(audio, start, await readSamples(audio, { start, end }), Math.round(window * SAMPLE_RATE));
+}
+
+/** Some of a corpus's clips, and its backgrounds. */
+export function paletteOf({ store, backgrounds }: Corpus, entries: readonly Entry[]): Palette {
+  const audio = storedAudio(store);
+  const classes = [...groupBy(entries, ({ label = '' }) => label)];
+  return {
+    clips: new Map(classes.map(([label, own]) => [label, own.map(({ index }) => audio[index])])),
+    backgrounds: backgrounds.map((index) => audio[index]),
+  };
+}
+
+/** Windows of scenes that are mixed as they are needed. */
+export function mixedExamples(
+  corpus: Corpus,
+  recipe: Recipe,
+  mix: NonNullable<Recipe['mix']>,
+  capacity: number,
+): DrawShard {
+  const { window, seed, shard: size } = recipe;
+  const mixScene = createMixer(paletteOf(corpus, corpus.training), mix, { window, longest: 4 * window });
+  return async (shard) => {
+    const dice = createDice(deriveSeed(seed, shard));
+    const examples: Example[] = [];
+    let filtered = 0;
+    while (examples.length < size) {
+      const short = dice.chance(SHORT) ? dice.between(0.1, 1) : 1;
+      const duration = window * (dice.chance(mix.long) ? dice.between(1.2, 4) : short);
+      const count = Math.ceil(duration / window);
+      const scene = await mixScene(duration, dice);
+      const samples = scene.samples.slice();
+      const audio = audioFromSamples(samples, SAMPLE_RATE);
+      for (let i = 0; i < count && examples.length < size; i++) {
+        const start = Math.floor(dice.random() * Math.max(0, duration - window) * 100) / 100;
+        const segments = within(scene.segments, start, start + window);
+        const [from, to] = sampleRange({ start, end: start + window }, SAMPLE_RATE);
+        if (classesIn(segments) <= capacity)
+          examples.push({ audio: windowOf(audio, start, samples.subarray(from, to), to - from), segments });
+        else if (++filtered > MOST_FILTERED) throw new InputError(`Nearly every scene has over ${capacity} classes.`);
+      }
+    }
+    return { examples, filtered };
+  };
+}
+
+/** A data set's windows, half a window apart, and how many more had too many classes. */
+export function listWindows({ store, training }: Corpus, window: Seconds, capacity: number) {
+  const all = training.flatMap(({ index, segments, region }) => {
+    const whole = { start: 0, end: (store.starts[index + 1] - store.starts[index]) / SAMPLE_RATE };
+    return crop([whole], region ?? [whole]).flatMap(({ start: first, end: last }) => {
+      // A clip a little over a window long is one window.
+      const hops = Math.max(0, Math.ceil((last - first - window) / (window / 2) - 0.1));
+      return Array.from({ length: hops + 1 }, (_, hop) => {
+        const start = Math.max(first, Math.min(first + (hop * window) / 2, last - window));
+        const end = Math.min(last, start + window);
+        return { index, start, end, segments: within(segments, start, end) };
+      });
+    });
+  });
+  const windows = all.filter(({ segments }) => classesIn(segments) <= capacity);
+  if (windows.length === 0) throw new InputError(`No window of the training data has ${capacity} classes or fewer.`);
+  return { windows, filtered: all.length - windows.length };
+}
+
+/** A data set's windows, in a new order on each pass. */
+export function datasetExamples(corpus: Corpus, { window, seed, shard: size }: Recipe, capacity: number): DrawShard {
+  const { windows } = listWindows(corpus, window, capacity);
+  const audio = storedAudio(corpus.store);
+  let pass = { number: -1, order: windows };
+  const nth = (n: number) => {
+    const number = Math.floor(n / windows.length);
+    if (pass.number !== number) {
+      const { random } = createDice(deriveSeed(seed, number));
+      const keyed = windows.map((item) => ({ item, key: random() }));
+      pass = { number, order: keyed.sort((a, b) => a.key - b.key).map(({ item }) => item) };
+    }
+    return pass.order[n % windows.length];
+  };
+  return async (shard) => {
+    const examples = Array.from({ length: size }, async (_, i) => {
+      const { index, start, end, segments } = nth(shard * size + i);
+      return { audio: await cut(audio[index], start, end, window), segments };
+    });
+    return { examples: await Promise.all(examples), filtered: 0 };
+  };
+}

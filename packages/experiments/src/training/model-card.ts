@@ -1,0 +1,62 @@
+import { basename } from 'node:path';
+import type { History } from './checkpoint.js';
+import type { ExportedModel } from './export-model.js';
+import type { Plan } from './shard-task.js';
+
+/** Text from the user's data, which Markdown is to show as it is. */
+const literal = (text: string) => text.replace(/[\\`*_[\]<>|&#]/g, '\\$&').replace(/\s/g, ' ');
+
+/** A model's card, in Markdown. It holds no path. */
+export function modelCard(
+  { config, der }: ExportedModel,
+  { recipe, corpus }: Plan,
+  { step, filtered }: History,
+): string {
+  const { card, mix, validation, window, batch, optimizer, rate, seed, from } = recipe;
+  const { training, classes, store } = corpus;
+  const minutes =
+    training.reduce((sum, { index }) => sum + store.starts[index + 1] - store.starts[index], 0) / 16000 / 60;
+  const number = (value: number) => Math.round(value).toLocaleString('en');
+  const validatedOn =
+    mix && !validation
+      ? `${recipe.validationScenes} scenes mixed from ${corpus.validation.length} clips`
+      : `${corpus.validation.length} recordings`;
+  const isHeldOut = !training.some(({ index }) => index === corpus.validation[0].index);
+  const rows = [
+    ['Licence', card.license ?? "That of the training data, which the recipe's `card.license` did not state"],
+    ['Network', `${literal(config.network.use)}, on ${window} s windows of 16 kHz mono`],
+    [
+      'Labels',
+      config.classes
+        ? 'The classes below'
+        : `${literal(config.label)}1, ${literal(config.label)}2 and so on. It names no class`,
+    ],
+    [
+      'Data',
+      `${number(training.length)} ${mix ? 'clips, mixed into scenes' : 'recordings'}; ${number(minutes)} minutes`,
+    ],
+    [
+      'Training',
+      `${number(step * batch)} windows in batches of ${batch}; ${optimizer} at a rate of ${rate}; seed ${seed}`,
+    ],
+    ...(from ? [['Started from', `${literal(basename(from))}, for ${number(config.examples)} windows in all`]] : []),
+    ...(config.classes ? [] : [['Left out', `${number(filtered)} windows with more classes than channels`]]),
+    [
+      'Validation',
+      `${(100 * der).toFixed(1)} % strict DER on ${validatedOn}, ${isHeldOut ? 'held out' : 'trained on'}`,
+    ],
+    [
+      'Decoding',
+      `Threshold ${config.threshold}, margin ${config.margin}, median filter of ${config.medians.join(', ')} frames. Chosen on the same data`,
+    ],
+  ];
+  return [
+    `# ${literal(card.name ?? basename(recipe.output))}`,
+    card.about?.trim(),
+    'Run it with `diarist diarize -p FOLDER recording.wav`.',
+    ['| | |', '| - | - |', ...rows.map((cells) => `| ${cells.join(' | ')} |`)].join('\n'),
+    `The ${classes.length} classes in training: ${classes.map(literal).join(', ')}.\n`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import { mixOptions } from '../mixing/mix-options.js';
+import { list, readRecipe, recipeParts } from '../recipe-file.js';
+
+function recipeSchema(base: string) {
+  const { path, seed, dataset, clips } = recipeParts(base);
+  return z
+    .strictObject({
+      network: z.union([z.string(), z.record(z.string(), z.unknown())]).optional(),
+      from: z.string().optional(),
+      output: path,
+      data: list(dataset).optional(),
+      mix: z.strictObject({ clips: list(clips), backgrounds: list(path).optional(), ...mixOptions }).optional(),
+      validation: list(dataset).optional(),
+      holdOut: z.number().min(0).max(0.5).default(0.1),
+      validationScenes: z.int().min(1).max(10000).default(300),
+      window: z.number().min(0.5).max(60).default(10),
+      examples: z.int().min(1).max(1e9).default(100000),
+      batch: z.int().min(1).max(4096).default(16),
+      shard: z.int().min(1).max(256).default(4),
+      optimizer: z.enum(['adamw', 'muon']).default('adamw'),
+      rate: z.number().positive().max(1).default(0.001),
+      warmup: z.int().min(0).default(200),
+      cooldown: z.number().min(0).max(1).default(1),
+      weightDecay: z.number().min(0).max(10).default(0.05),
+      clip: z.number().positive().default(5),
+      seed,
+      validateEvery: z.int().min(1).default(20000),
+      cache: path.optional(),
+      cacheFrozen: z.boolean().default(false),
+      label: z.string().regex(/^\S+$/, 'It must be one word').default('sound'),
+      card: z.strictObject({ name: z.string(), about: z.string(), license: z.string() }).partial().default({}),
+    })
+    .refine(({ data, mix }) => !data !== !mix, 'Give either "data", a data set, or "mix", clips to mix scenes from')
+    .refine(({ batch, shard }) => batch % shard === 0, '"batch" must be a multiple of "shard"')
+    .refine(
+      ({ mix, cacheFrozen }) => !(mix && cacheFrozen),
+      'Mixed scenes never come twice, so "cacheFrozen" needs "data"',
+    )
+    .transform((recipe) => ({ ...recipe, base }));
+}
+
+/** A training run, with every default filled in and every path absolute. `docs/training.md` describes its fields. */
+export type Recipe = z.output<ReturnType<typeof recipeSchema>>;
+
+/**
+ * The recipe in a YAML or JSON file, or given as data, after changes of the form `a.b=value`. A file's paths start from
+ * its folder.
+ */
+export function loadRecipe(source: string | object, changes: readonly string[] = []): Promise<Recipe> {
+  return readRecipe(source, changes, recipeSchema);
+}

@@ -1,0 +1,57 @@
+import { createContext, deriveSeed, messageOf, seededRandom, type Spec } from '@diarist/core';
+import { buildNetwork, createLearner, networkKind } from '@diarist/diarizer';
+import { configureStage } from '@diarist/pipelines';
+import type { Corpus } from './corpus.js';
+import { datasetExamples, mixedExamples } from './examples.js';
+import { cachedInputs } from './frozen-cache.js';
+import type { Recipe } from './recipe.js';
+
+/** What every thread of a run needs. */
+export interface Plan {
+  readonly recipe: Recipe;
+  readonly network: Spec;
+  readonly corpus: Corpus;
+}
+
+/** One shard of a batch. The arrays are in shared memory, so a task is cheap to send. */
+export interface ShardTask {
+  /** A {@link Plan} as JSON. A thread serves one run, and reads it once. */
+  readonly plan: Uint8Array;
+  /** Counted from the start of the run. */
+  readonly shard: number;
+  readonly weights: Float32Array;
+  readonly gradient: Float32Array;
+}
+
+/** A shard's loss and the windows that it passed over, or the message of its failure. */
+export type ShardResult = { loss: number; filtered: number; error?: undefined } | { error: string };
+
+let prepared: ReturnType<typeof prepare> | undefined;
+
+async function prepare({ recipe, network: spec, corpus }: Plan) {
+  const { shard, window, mix } = recipe;
+  const context = createContext();
+  const sizes = { batch: shard, window, classes: corpus.classes.length };
+  const network = await buildNetwork(await configureStage(networkKind, spec), sizes, context);
+  return {
+    seed: recipe.seed,
+    learn: await createLearner({ ...network, inputs: cachedInputs(network, recipe) }, corpus.classes, context),
+    draw: mix
+      ? mixedExamples(corpus, recipe, mix, network.capacity)
+      : datasetExamples(corpus, recipe, network.capacity),
+  };
+}
+
+/** Makes a shard's examples and works out their gradient, on one thread. */
+export default async function runShard({ plan, shard, weights, gradient }: ShardTask): Promise<ShardResult> {
+  try {
+    const { seed, learn, draw } = await (prepared ??= prepare(
+      JSON.parse(new TextDecoder().decode(plan.slice())) as Plan,
+    ));
+    const { examples, filtered } = await draw(shard);
+    const random = seededRandom(deriveSeed(seed, shard, 1));
+    return { loss: await learn(examples, { weights, random, into: gradient }), filtered };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
+}

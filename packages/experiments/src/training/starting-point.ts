@@ -1,0 +1,56 @@
+import { ConfigError, specOf, type Context, type Stage } from '@diarist/core';
+import { inherit, networkKind, type Network, type NetworkWiring } from '@diarist/diarizer';
+import { fileError } from '@diarist/io';
+import { initialize, readOnnxWeights, viewParameters, type Parameter, type Weights } from '@diarist/nn';
+import { configureStage, MODEL_FILES, modelFolder, readModelConfig, type ModelConfig } from '@diarist/pipelines';
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Recipe } from './recipe.js';
+
+/** The network that a recipe trains, and the trained model that it starts from, if any. */
+export interface StartingPoint {
+  readonly network: Stage<NetworkWiring, Network>;
+  readonly parent?: { readonly config: ModelConfig; readonly weights: Weights; readonly hash: string };
+}
+
+/** Finds a recipe's network, which by default is that of the model that it starts from, or else that of `events`. */
+export async function findStartingPoint({ network, from, base }: Recipe): Promise<StartingPoint> {
+  const parent = from === undefined ? undefined : readParent(modelFolder(from, base));
+  // Only the recipe may name modules: a model's folder is data.
+  const origin = { base, plugins: network !== undefined };
+  const stage = await configureStage(networkKind, network ?? parent?.config.network ?? 'events-network', origin);
+  if (!specOf(stage)) throw new ConfigError('A network whose slots default to bare functions cannot be saved.');
+  return { network: stage, parent };
+}
+
+function readParent(folder: string): StartingPoint['parent'] {
+  const config = readModelConfig(folder);
+  const path = join(folder, MODEL_FILES.weights);
+  try {
+    const bytes = readFileSync(path);
+    return { config, weights: readOnnxWeights(bytes), hash: createHash('sha256').update(bytes).digest('hex') };
+  } catch (error) {
+    throw fileError(path, error);
+  }
+}
+
+/** A run's first weights. A layer with a row for each class is inherited only if the classes are the same. */
+export function firstWeights(
+  { parent }: StartingPoint,
+  parameters: readonly Parameter[],
+  { seed, classes }: { seed: number; classes: readonly string[] },
+  context: Context,
+): Float32Array {
+  const weights = initialize(parameters, seed);
+  if (!parent) return weights;
+  const isPerClass = (name: string) => name.startsWith('head.classes.');
+  const sameClasses = JSON.stringify(parent.config.classes) === JSON.stringify(classes);
+  const trained = new Map([...parent.weights].filter(([name]) => sameClasses || !isPerClass(name)));
+  const fresh = inherit(viewParameters(parameters, weights), trained).filter((name) => !isPerClass(name));
+  if (fresh.length > 0)
+    context.warn(
+      `${fresh.length} of ${parameters.length} weights, such as ${fresh[0]}, are not in "from" and start afresh.`,
+    );
+  return weights;
+}

@@ -1,0 +1,151 @@
+import { ConfigError, createContext, type RunOptions, type Spec } from '@diarist/core';
+import { buildNetwork, fit } from '@diarist/diarizer';
+import { writeWhole } from '@diarist/io';
+import { ANY, countElements, viewParameters } from '@diarist/nn';
+import { MODEL_FILES } from '@diarist/pipelines';
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { checkpointPath, loadCheckpoint, saveCheckpoint, type History } from './checkpoint.js';
+import { readCorpus } from './corpus.js';
+import { drawHistory } from './draw-history.js';
+import { listWindows } from './examples.js';
+import { exportModel, writeModel } from './export-model.js';
+import { identify } from './identify.js';
+import { modelCard } from './model-card.js';
+import { loadRecipe } from './recipe.js';
+import { sharedFloats, startShardPool } from './shard-pool.js';
+import { findStartingPoint, firstWeights } from './starting-point.js';
+
+/** Where a run stands after a step. */
+export interface TrainingStatus {
+  /** The examples seen, of `total`. */
+  readonly examples: number;
+  readonly total: number;
+  /** The mean loss of the latest steps. */
+  readonly loss: number;
+  /** Examples a second since this process began to train, validation included. */
+  readonly speed: number;
+  /** The validation DER, as a fraction, if this step was validated. */
+  readonly der?: number;
+}
+
+/** How to run a recipe. None of it but `changes` changes the result. */
+export interface TrainOptions extends Pick<RunOptions, 'signal' | 'threads' | 'onProgress' | 'onWarning'> {
+  /** Changes to the recipe, each `a.b=value`. */
+  readonly changes?: readonly string[];
+  readonly onStep?: (status: TrainingStatus) => void;
+}
+
+/** A finished run. */
+export interface TrainingResult {
+  /** The model's folder, which `diarize` takes as a pipeline. */
+  readonly folder: string;
+  /** The validation DER, as a fraction. */
+  readonly der: number;
+  readonly threshold: number;
+  /** The windows that were left out for having more classes than the network has channels. */
+  readonly filtered: number;
+}
+
+const CHECKPOINT_MILLISECONDS = 30_000;
+/** The most points in the plot of the loss. */
+const POINTS = 200;
+
+/** Trains a network by a recipe, a file or the same as data. If its output folder holds a checkpoint, it goes on from there. */
+export async function train(source: string | object, options: TrainOptions = {}): Promise<TrainingResult> {
+  const recipe = await loadRecipe(source, options.changes);
+  const { output: folder, window, batch, validateEvery } = recipe;
+  const taken = Object.values(MODEL_FILES).find((name) => existsSync(join(folder, name)));
+  if (taken && !existsSync(checkpointPath(folder)))
+    throw new ConfigError(`${join(folder, taken)} would be overwritten. Give this run another "output".`);
+  const { threads = availableParallelism() } = options;
+  const context = createContext({ ...options, threads });
+  const start = await findStartingPoint(recipe);
+  const corpus = await readCorpus(recipe, context);
+  const plan = { recipe, corpus, network: start.network.spec as Spec };
+  const [learning, exported] = await Promise.all(
+    [recipe.shard, ANY].map((size) =>
+      buildNetwork(start.network, { batch: size, window, classes: corpus.classes.length }, context),
+    ),
+  );
+
+  const { parameters } = learning.scope;
+  const size = countElements(parameters);
+  const state = { weights: sharedFloats(size), first: new Float32Array(size), second: new Float32Array(size) };
+  state.weights.set(firstWeights(start, parameters, { ...recipe, ...corpus }, context));
+  const identity = identify(plan, start);
+  const filtered = recipe.data ? listWindows(corpus, window, learning.capacity).filtered : 0;
+  const history: History = loadCheckpoint(folder, state, identity) ?? {
+    step: 0,
+    filtered,
+    losses: [],
+    validations: [],
+  };
+  const steps = Math.ceil(recipe.examples / batch);
+  if (history.step > steps)
+    throw new ConfigError(`${folder} has already been trained on ${history.step * batch} examples.`);
+  if (history.step > 0)
+    context.warn(`Going on from the checkpoint in ${folder}, after ${history.step * batch} examples.`);
+
+  const inherited = start.parent?.config.examples ?? 0;
+  const finish = async () => {
+    const examples = history.step * batch;
+    const model = await exportModel(
+      exported,
+      viewParameters(parameters, state.weights),
+      { ...plan, examples: inherited + examples },
+      context,
+    );
+    history.validations = [
+      ...history.validations.filter((point) => point.examples < examples),
+      { examples, der: model.der },
+    ];
+    saveCheckpoint(folder, state, history, identity);
+    writeWhole(join(folder, 'training.svg'), await drawHistory(history));
+    return model;
+  };
+
+  const pool = await startShardPool(plan, state.weights, threads);
+  try {
+    const [done, began] = [history.step, performance.now()];
+    let [saved, passedOver] = [began, 0];
+    const draw = async (step: number) => {
+      const result = await pool.batch(step);
+      passedOver = result.filtered;
+      return result;
+    };
+    for await (const { step, loss } of fit({ ...recipe, parameters, state, done, steps, threads, batch: draw })) {
+      const examples = step * batch;
+      const point = record(history, { step, examples, loss, passedOver }, Math.ceil(steps / POINTS));
+      if (options.signal?.aborted || performance.now() - saved > CHECKPOINT_MILLISECONDS) {
+        saveCheckpoint(folder, state, history, identity);
+        saved = performance.now();
+      }
+      options.signal?.throwIfAborted();
+      const der = step < steps && examples % validateEvery < batch ? (await finish()).der : undefined;
+      const speed = ((step - done) * batch * 1000) / (performance.now() - began);
+      options.onStep?.({ examples, total: steps * batch, loss: point.sum / point.steps, speed, der });
+    }
+  } finally {
+    await pool.destroy();
+  }
+  const model = await finish();
+  writeModel(folder, model, modelCard(model, plan, history));
+  return { folder, der: model.der, threshold: model.config.threshold, filtered: history.filtered };
+}
+
+/** Adds a step to a history, whose losses are summed in stretches of steps. It returns the latest stretch. */
+function record(
+  history: History,
+  latest: Record<'step' | 'examples' | 'loss' | 'passedOver', number>,
+  stretch: number,
+) {
+  const { step, examples, loss, passedOver } = latest;
+  const last = history.losses.at(-1);
+  const point = last && last.steps < stretch ? last : { examples, sum: 0, steps: 0 };
+  if (point !== last) history.losses.push(point);
+  Object.assign(point, { examples, sum: point.sum + loss, steps: point.steps + 1 });
+  Object.assign(history, { step, filtered: history.filtered + passedOver });
+  return point;
+}

@@ -1,0 +1,89 @@
+import { audioFromSamples, deriveSeed, type Annotation, type Context, type Region } from '@diarist/core';
+import {
+  annotate,
+  embeddingLink,
+  listen,
+  SAMPLE_RATE,
+  type Decoding,
+  type Hearings,
+  type WindowModel,
+} from '@diarist/diarizer';
+import { score } from '@diarist/metrics';
+import { storedAudio } from '../data/sample-store.js';
+import { createDice } from '../mixing/dice.js';
+import { createMixer } from '../mixing/mix-scene.js';
+import type { Corpus } from './corpus.js';
+import { paletteOf } from './examples.js';
+import type { Recipe } from './recipe.js';
+
+/** The best way to decode a model, and the strict DER that it gives. */
+export interface Validation extends Decoding {
+  readonly der: number;
+}
+
+const THRESHOLDS = [0.5, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8];
+const MARGINS = [0.05, 0.1, 0.15, 0.2, 0.25];
+const MEDIANS = [1, 3, 5, 7, 9, 11];
+/** Validation scenes are the same whatever a run's own seed. */
+const SCENE_SEED = -1;
+
+async function* recordings(corpus: Corpus, { mix, validation, window, validationScenes }: Recipe) {
+  if (mix && !validation) {
+    const mixScene = createMixer(paletteOf(corpus, corpus.validation), mix, { window, longest: window });
+    for (let i = 0; i < validationScenes; i++) {
+      const { samples, segments } = await mixScene(window, createDice(deriveSeed(SCENE_SEED, i)));
+      yield { audio: audioFromSamples(samples, SAMPLE_RATE), segments, region: undefined };
+    }
+  } else {
+    const stored = storedAudio(corpus.store);
+    for (const { index, segments, region } of corpus.validation) yield { audio: stored[index], segments, region };
+  }
+}
+
+/**
+ * Diarizes the validation recordings as `diarize` would, and chooses the threshold, the margin and the median filters in turn.
+ * `fixed` holds the medians that are not to be chosen, by class.
+ */
+export async function validate(
+  model: WindowModel,
+  { corpus, recipe, fixed }: { corpus: Corpus; recipe: Recipe; fixed: readonly (number | undefined)[] },
+  context: Context,
+): Promise<Validation> {
+  const references: Annotation[] = [];
+  const uem: Region[] = [];
+  const heard: Hearings[] = [];
+  for await (const { audio, segments, region } of recordings(corpus, recipe)) {
+    const id = String(references.length);
+    references.push({ id, segments });
+    uem.push({ id, segments: region ?? [{ start: 0, end: audio.duration ?? 0 }] });
+    heard.push({ model, start: 0, windows: await listen(audio, model, model.window / 2, context) });
+  }
+  const link = embeddingLink();
+  const measure = async (decoding: Decoding): Promise<Validation> => {
+    const found: Annotation[] = [];
+    for (const [i, { id, segments: region }] of uem.entries())
+      found.push({ id, ...(await annotate(heard[i], { ...decoding, link, allowed: region }, context)) });
+    await context.progress('validating');
+    return { ...decoding, der: score(references, found, { uem }).total.der };
+  };
+
+  let best = await measure({
+    threshold: THRESHOLDS[0],
+    margin: 0,
+    medians: fixed.map((length) => length ?? MEDIANS[0]),
+  });
+  const consider = async (change: Partial<Decoding>) => {
+    const tried = await measure({ threshold: best.threshold, margin: best.margin, medians: best.medians, ...change });
+    if (tried.der < best.der) best = tried;
+  };
+  for (const threshold of THRESHOLDS) await consider({ threshold });
+  // A margin trades against the threshold, so each is tried with the lower thresholds that go with it.
+  const plain = best.threshold;
+  for (const margin of MARGINS)
+    for (const threshold of THRESHOLDS.filter((lower) => lower <= plain && lower > plain - margin - 0.01))
+      await consider({ threshold, margin });
+  for (const [i, given] of fixed.entries())
+    for (const length of given ? [] : MEDIANS.slice(1)) await consider({ medians: best.medians.with(i, length) });
+  for (const threshold of THRESHOLDS) await consider({ threshold });
+  return best;
+}

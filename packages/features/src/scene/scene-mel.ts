@@ -1,0 +1,57 @@
+import { defineStage, featuresKind, slot } from '@diarist/core';
+import * as z from 'zod';
+import { FrameCollector } from '../frame-collector.js';
+import { scanLogMel } from '../spectral/plain-log-mel.js';
+import { spectraKind, spectrum } from '../spectral/spectrum.js';
+import { survey, surveyOptions } from './survey.js';
+
+/** Far under the last bit of 24. Without it, digital silence would be as loud as its own peak. */
+const LEAST_PEAK = -28;
+/**
+ * In a short clip, what lasts throughout may well be an event. So up to `UNSURE` seconds the background is taken to be
+ * this much lower than it is measured, and from `SURE` seconds on it is believed.
+ */
+const [MOST_DOUBT, UNSURE, SURE] = [3, 10, 20];
+/** Brings levels, as natural logarithms of power, to a spread of about 1. */
+const SCALE = 0.25;
+
+/** Log-mel for sound scenes, which does not depend on the recording's gain. */
+export const sceneMel = defineStage({
+  name: 'scene-mel',
+  kind: featuresKind,
+  description:
+    "Two planes of log-mel: under the loudest sound nearby, and over the background. For a window, both are its recording's.",
+  options: {
+    ...surveyOptions,
+    range: z.number().positive().default(70).describe('Decibels under the loudest sound, below which all is alike.'),
+    reach: z.number().min(0).default(20).describe('Seconds on each side of a window that count as nearby.'),
+  },
+  slots: {
+    spectrum: slot(spectraKind, 'The power spectra.', spectrum({ window: 0.064, step: 0.032, skipSilence: false })),
+  },
+  async run(audio, { range, reach, ...settings }, context) {
+    const { audio: recording, start } = audio.origin ?? { audio, start: 0 };
+    const { background, peaks } = await context.call(survey(settings), recording);
+    const near = peaks.slice(Math.max(0, start - reach), Math.ceil(start + (audio.duration ?? Infinity) + reach));
+    const depth = (range * Math.LN10) / 10;
+    const floor = near.reduce((a, b) => Math.max(a, b), LEAST_PEAK) - depth;
+    const doubt = MOST_DOUBT * Math.max(0, Math.min(1, (SURE - (recording.duration ?? SURE)) / (SURE - UNSURE)));
+    const steady = background.map((level) => Math.max(level, floor) - doubt);
+
+    const { bands } = settings;
+    let collector: FrameCollector | undefined;
+    await scanLogMel(audio, settings, context, (block) => {
+      const planes = (collector ??= new FrameCollector(2 * bands, block, audio)).extend(block.shape[0]);
+      const { data } = block;
+      for (let from = 0, to = 0; from < data.length; to += bands) {
+        for (let band = 0; band < bands; band++, from++, to++) {
+          const level = data[from] > floor ? data[from] : floor;
+          planes[to] = (level - floor - depth / 2) * SCALE;
+          planes[to + bands] = (level - steady[band]) * SCALE;
+        }
+      }
+    });
+    if (!collector) throw new TypeError('A spectra stage must give at least one block.');
+    return collector.frames;
+  },
+});

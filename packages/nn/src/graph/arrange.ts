@@ -1,0 +1,67 @@
+// Operators that move elements and change none.
+import { ANY, apply, integers, outputOf, type Shape, type Value } from './value.js';
+
+/** The same elements in another shape. */
+export function reshape(x: Value, shape: Shape): Value {
+  if (String(shape) === String(x.shape)) return x;
+  if (x.op === 'Reshape') return reshape(x.inputs[0], shape);
+  return apply('Reshape', [x, integers(shape)], shape, { rule: (dy) => [reshape(dy, x.shape)] });
+}
+
+/** Axis `i` of the result is axis `order[i]` of `x`. */
+export function permute(x: Value, order: readonly number[]): Value {
+  const shape = order.map((axis) => x.shape[axis]);
+  const inverse = order.map((_, axis) => order.indexOf(axis));
+  return apply('Transpose', [x], shape, { attributes: { perm: order }, rule: (dy) => [permute(dy, inverse)] });
+}
+
+/** Swaps the last two axes. onnxruntime folds it into a matrix product that follows. */
+export function swap(x: Value): Value {
+  const axes = [...x.shape.keys()];
+  return permute(x, [...axes.slice(0, -2), ...axes.slice(-2).reverse()]);
+}
+
+/** The values side by side along an axis. */
+export function concat(parts: readonly Value[], axis: number): Value {
+  const lengths = parts.map(({ shape }) => shape[axis]);
+  const total = lengths.includes(ANY) ? ANY : lengths.reduce((a, b) => a + b);
+  return apply('Concat', parts, parts[0].shape.with(axis, total), {
+    attributes: { axis },
+    rule: (dy) => split(dy, axis, lengths),
+  });
+}
+
+/** Cuts a value into parts of the given lengths. It has no gradient. */
+export function split(x: Value, axis: number, lengths: readonly number[]): Value[] {
+  const shapes = lengths.map((length) => x.shape.with(axis, length));
+  const parts = apply('Split', [x, integers(lengths)], shapes[0], { attributes: { axis }, outputs: lengths.length });
+  return shapes.map((shape, index) => outputOf(parts, index, shape));
+}
+
+/** `count` positions along an axis, `step` apart from `first` on. It has no gradient. */
+export function slice(x: Value, axis: number, first: number, count: number, step = 1): Value {
+  const bounds = [first, first + (count - 1) * step + 1, axis, step].map((bound) => integers([bound]));
+  return apply('Slice', [x, ...bounds], x.shape.with(axis, count));
+}
+
+/** The given positions along the first axis. It has no gradient. */
+export function gather(x: Value, indices: readonly number[]): Value {
+  return apply('Gather', [x, integers(indices)], x.shape.with(0, indices.length));
+}
+
+/** Zeros before and after each axis. It has no gradient. */
+export function pad(x: Value, before: readonly number[], after: readonly number[]): Value {
+  if (![...before, ...after].some(Boolean)) return x;
+  const shape = x.shape.map((length, axis) => length + before[axis] + after[axis]);
+  return apply('Pad', [x, integers([...before, ...after])], shape);
+}
+
+/** Repeats axes of length 1 to fill a shape. It has no gradient. */
+export function expand(x: Value, shape: Shape): Value {
+  return apply('Expand', [x, integers(shape)], shape);
+}
+
+/** The same value, which gradients do not pass through. */
+export function detach(x: Value): Value {
+  return apply('Identity', [x], x.shape, { rule: () => [] });
+}

@@ -1,0 +1,44 @@
+import { InputError, type Audio, type Context } from '@diarist/core';
+import { statSync } from 'node:fs';
+import { isMainThread } from 'node:worker_threads';
+import * as z from 'zod';
+import { openBackgroundSession } from './background-session.js';
+import { openSession, type Session } from './session.js';
+
+/** The option of a stage that runs a model. */
+export const providerOption = z
+  .string()
+  .default('cpu')
+  .describe("onnxruntime's execution provider: cpu, or one that its build has, such as cuda, coreml, dml or webgpu.");
+
+/** A model to run. */
+export interface ModelSource {
+  /** An ONNX file, or the file that `build` reads. */
+  readonly path: string;
+  readonly provider: string;
+  /** Makes the ONNX model. It must depend only on the file and on `settings`. */
+  readonly build?: () => Uint8Array | Promise<Uint8Array>;
+  readonly settings?: unknown;
+}
+
+/** Opening a model takes longer than running it on a short file, so the latest few stay open. */
+const MOST_OPEN = 4;
+const open = new Map<string, Promise<Session>>();
+/** The seconds of audio from which a thread pays for its start. */
+const LONG = 120;
+
+/** A session for running a model over some audio. For a long recording it runs off the main thread. */
+export function loadModel({ path, provider, build, settings }: ModelSource, audio: Audio, context: Context) {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new InputError(`${path}: there is no such file.`);
+  const inBackground = isMainThread && ((audio.origin?.audio ?? audio).duration ?? Infinity) > LONG;
+  const options = { provider, threads: context.threads };
+  const key = JSON.stringify([path, stats.size, stats.mtimeMs, settings, options, inBackground]);
+  const start = async () => (inBackground ? openBackgroundSession : openSession)((await build?.()) ?? path, options);
+  const session = open.get(key) ?? start();
+  session.catch(() => open.delete(key));
+  open.delete(key);
+  open.set(key, session);
+  for (const oldest of [...open.keys()].slice(0, -MOST_OPEN)) open.delete(oldest);
+  return session;
+}

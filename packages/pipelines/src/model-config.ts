@@ -1,0 +1,49 @@
+import { InputError, messageOf } from '@diarist/core';
+import { medianLength } from '@diarist/diarizer';
+import { readText } from '@diarist/io';
+import { join } from 'node:path';
+import * as z from 'zod';
+
+/** The files of a model's folder. */
+export const MODEL_FILES = { config: 'config.json', weights: 'model.onnx', card: 'README.md' } as const;
+
+/** What a model's configuration calls itself, and the version that is written. */
+export const MODEL_FORMAT = { format: 'diarist-model', version: 1 } as const;
+
+const spec = z.looseObject({ use: z.string() });
+const schema = z.object({
+  format: z.literal(MODEL_FORMAT.format),
+  version: z.literal(MODEL_FORMAT.version),
+  window: z.number().positive().max(600),
+  step: z.number().min(0.001),
+  inputs: z.record(z.string(), spec),
+  threshold: z.number().min(0).max(1),
+  margin: z.number().min(0).max(1),
+  medians: z.array(medianLength).min(1),
+  classes: z.array(z.string()).optional(),
+  label: z.string(),
+  network: spec,
+  examples: z.int().min(0),
+});
+
+/** A trained model's `config.json`. `docs/formats.md` describes its fields. */
+export type ModelConfig = z.output<typeof schema>;
+
+/** The configuration in a model's folder. */
+export function readModelConfig(folder: string): ModelConfig {
+  const path = join(folder, MODEL_FILES.config);
+  const text = readText(path);
+  let data: unknown;
+  try {
+    data = JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${path}: ${messageOf(error)}.`);
+  }
+  const { format, version } = Object(data) as Record<string, unknown>;
+  if (format !== MODEL_FORMAT.format) throw new InputError(`${path}: it is not of a model that "diarist train" wrote.`);
+  if (Number(version) > MODEL_FORMAT.version)
+    throw new InputError(`${path}: it has format version ${Number(version)}, from a later diarist. Upgrade diarist.`);
+  const { data: config, error } = schema.safeParse(data);
+  if (error) throw new InputError(`${path}: ${error.issues[0].path.join('.')}: ${error.issues[0].message}.`);
+  return config;
+}
