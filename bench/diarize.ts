@@ -1,5 +1,5 @@
 // Prints the accuracy, time and memory of the default pipeline. docs/benchmarks.md says what it needs.
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import {
   diarist,
@@ -12,6 +12,7 @@ import {
   race,
   run,
   seconds,
+  speechHour,
   total,
   work,
 } from './measure.js';
@@ -29,8 +30,7 @@ function der(command: readonly string[], reference: string, uem = reference): st
   return (100 * total('-r', reference, '-u', uem, '-s', hypothesis).der).toFixed(1);
 }
 
-const hour = join(work, 'hour.wav');
-if (!existsSync(hour)) run([join(flags.shared, 'bin/make-hour'), work]);
+const hour = speechHour();
 const mp3 = made('hour.mp3', '-i', hour, '-ar', '44100', '-ac', '2', '-b:a', '128k');
 const clip = made('clip.wav', '-i', join(data, 'meetings/dev00.flac'));
 // Each hour is at another pitch and tempo, so that it has new voices and repeats none of the others.

@@ -77,7 +77,7 @@ async function trainingSpeed(threads: number, optimizer: string): Promise<number
   rmSync(output, { recursive: true, force: true });
   const times: number[] = [];
   const changes = [`output=${output}`, `optimizer=${optimizer}`, 'examples=1280', 'validationScenes=1'];
-  await train(here('../recipes/events-base.yaml'), { threads, changes, onStep: () => times.push(performance.now()) });
+  await train(here('../recipes/events-1.yaml'), { threads, changes, onStep: () => times.push(performance.now()) });
   return (32 * 1000 * (times.length - 9)) / (times[times.length - 1] - times[8]);
 }
 

@@ -50,6 +50,13 @@ export function made(name: string, ...args: string[]): string {
   return path;
 }
 
+/** An hour of conversations, with `hour.rttm` and `hour.uem` beside it. */
+export function speechHour(): string {
+  const path = join(work, 'hour.wav');
+  if (!existsSync(path)) run([join(flags.shared, 'bin/make-hour'), work]);
+  return path;
+}
+
 /** The total that `diarist score` gives with these arguments. */
 export function total(...args: string[]): Record<string, number> {
   return (JSON.parse(run([...diarist, 'score', '--json', ...args])) as { total: Record<string, number> }).total;

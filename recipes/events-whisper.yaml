@@ -1,5 +1,5 @@
 # As events.yaml, from the same start and on the same scenes, with Whisper's encoder added.
-from: ../runs/events-base
+from: ../runs/events-2
 network: { use: events-whisper-network, embeddingLoss: 0.15 }
 output: ../runs/events-whisper
 mix:
@@ -31,10 +31,10 @@ examples: 64000
 batch: 32
 shard: 8
 optimizer: muon
-rate: 0.0025
+rate: 0.0015
 weightDecay: 0.1
 warmup: 50
-seed: 1
+seed: 2
 validationScenes: 600
 validateEvery: 32000
 card:

@@ -1,5 +1,5 @@
-# The last part of `events`: sparser and longer scenes, more weight on the embedding, and a falling rate.
-from: ../runs/events-base
+# The last part of `events`, in which the rate falls to zero.
+from: ../runs/events-2
 network: { use: events-network, embeddingLoss: 0.15 }
 output: ../runs/events
 mix:
@@ -31,10 +31,10 @@ examples: 64000
 batch: 32
 shard: 8
 optimizer: muon
-rate: 0.0025
+rate: 0.0015
 weightDecay: 0.1
 warmup: 50
-seed: 1
+seed: 2
 validationScenes: 600
 validateEvery: 32000
 card:

@@ -1,18 +1,17 @@
 import { maxLanes } from '@diarist/core/assembly/lanes';
 
 /**
- * One step of farthest-first selection. `directions` holds unit vectors as `width` rows of `count` floats, a multiple of
- * 16. Raises each vector's `closeness` to its cosine with the one just chosen, and returns the least close.
+ * One step of farthest-first selection. `columns` holds vectors as `width` rows of `count` floats, a multiple of 16.
+ * Raises each vector's `closeness` to its product with `query`, and returns the least close.
  */
-export function fartherFirst(directions: usize, width: i32, count: i32, chosen: i32, closeness: usize): i32 {
+export function fartherFirst(columns: usize, width: i32, count: i32, query: usize, closeness: usize): i32 {
   const row = count << 2;
   let least = f32x4.splat(Infinity);
-  store<f32>(closeness + (chosen << 2), Infinity);
   for (let at = 0; at < row; at += 64) {
     let a = f32x4.splat(0);
     let b = a, c = a, d = a; // prettier-ignore
-    for (let from = directions, end = directions + width * row; from < end; from += row) {
-      const x = v128.load32_splat(from + (chosen << 2));
+    for (let from = columns, term = query, end = columns + width * row; from < end; from += row, term += 4) {
+      const x = v128.load32_splat(term);
       a = f32x4.add(a, f32x4.mul(x, v128.load(from + at)));
       b = f32x4.add(b, f32x4.mul(x, v128.load(from + at, 16)));
       c = f32x4.add(c, f32x4.mul(x, v128.load(from + at, 32)));

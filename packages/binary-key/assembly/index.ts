@@ -3,3 +3,4 @@ export { topOfRows } from './top';
 export { fartherFirst } from './farthest';
 export { packKeys, jaccard } from './keys';
 export { viterbi } from './viterbi';
+export { posteriors } from './gmm';

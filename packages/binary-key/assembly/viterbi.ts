@@ -3,7 +3,8 @@ import { maxLanes } from '@diarist/core/assembly/lanes';
 /**
  * The best sequence of clusters for `count` blocks. Block `t` holds the 16-bit votes from `edges[t]` up to `edges[t + 1]`,
  * and entering it with another cluster costs `costs[t]`. `table` has, for each KBM member, a row of `stride` log
- * probabilities, a multiple of eight; the unused ones must be hugely negative. `trail` has room for `count + 1` such rows.
+ * probabilities, a multiple of eight; the unused ones must be hugely negative. If `votes` is 0 it has such a row for
+ * each block instead, and the edges are all 0. `trail` has room for `count + 1` such rows.
  */
 export function viterbi(
   votes: usize,
@@ -27,6 +28,10 @@ export function viterbi(
       let a = f32x4.pmax(v128.load(scores + at), switched);
       let b = f32x4.pmax(v128.load(scores + at, 16), switched);
       const column = table + at;
+      if (!votes) {
+        a = f32x4.add(a, v128.load(column + t * row));
+        b = f32x4.add(b, v128.load(column + t * row, 16));
+      }
       let vote = first;
       for (; vote + 2 < end; vote += 4) {
         const one = column + i32(load<u16>(vote)) * row;

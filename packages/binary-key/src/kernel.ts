@@ -5,5 +5,5 @@ type Procedure = (...addressesAndSizes: number[]) => number;
 
 /** The functions in `assembly/`, which describes their arguments. */
 export const { borrow: borrowWorkspace } = defineKernel<
-  MatmulKernel & Record<'topOfRows' | 'fartherFirst' | 'packKeys' | 'jaccard' | 'viterbi', Procedure>
+  MatmulKernel & Record<'topOfRows' | 'fartherFirst' | 'packKeys' | 'jaccard' | 'viterbi' | 'posteriors', Procedure>
 >(wasm);

@@ -24,10 +24,24 @@ export const keyDiarizer = defineStage({
     const repeats = await context.call(settings.repeats, { frames, speech: mask });
     const fresh = mask.slice();
     for (const { first, end } of repeats) fresh.fill(0, first, end);
-    const labels = await labelFrames(frames, fresh, speakers, settings, context);
+    const { labels, counts, backends } = await labelFrames(
+      { ...frames, id: audio.id },
+      fresh,
+      speakers,
+      settings,
+      context,
+    );
     completeLabels(labels, repeats);
 
     const turns = crop(toTurns(speech, labels, frames, given ? 0 : settings.fill), allowed);
-    return { id: audio.id, duration: audio.duration, segments: numberLabels(turns, 'speaker') };
+    const segments = numberLabels(turns, 'speaker');
+    const details = turns.map(({ label }, i) => [segments[i].label, { embedding: counts.get(Number(label)) }] as const);
+    return {
+      id: audio.id,
+      duration: audio.duration,
+      segments,
+      ...(counts.size > 0 && { labels: Object.fromEntries(details) }),
+      ...(backends.length > 0 && { backend: backends.join('+') }),
+    };
   },
 });

@@ -7,10 +7,18 @@ export interface Kbm {
   readonly means: Tensor;
   /** Diagonal covariances. Without them every variance is 1. */
   readonly variances?: Tensor;
+  /**
+   * For a KBM that many recordings share: how its frames were normalised, `(frame - centre) matrix`. That then takes the
+   * place of the pipeline's `normalize`.
+   */
+  readonly projection?: { readonly centre: Float32Array; readonly matrix: Tensor };
 }
 
 /** `[frames, top]`: the KBM members under which each frame is likeliest. */
-export type Votes = Tensor<Uint16Array>;
+export interface Votes extends Tensor<Uint16Array> {
+  /** What worked them out, for the result to record. */
+  readonly backend?: string;
+}
 
 /** Frames from `first` up to `end` that play again what was heard `lag` frames before. */
 export interface Repeat {

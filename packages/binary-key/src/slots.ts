@@ -1,16 +1,17 @@
-import { featuresKind, slot, speechKind } from '@diarist/core';
+import { featuresKind, slot, speechKind, type Settings } from '@diarist/core';
 import * as z from 'zod';
 import { graphDistance } from './clustering/graph-distance.js';
-import { stopDistance } from './clustering/stop-distance.js';
 import { viterbi } from './clustering/viterbi.js';
 import { wardStart } from './clustering/ward-start.js';
+import { noResegmentation } from './idle-stages.js';
 import { binaryKeys } from './keys/binary-keys.js';
 import * as kinds from './kinds.js';
 import { farthestMeans } from './model/farthest-means.js';
-import { topGaussians } from './model/top-gaussians.js';
 import { whiten } from './model/whiten.js';
 import { findRepeats } from './recording/find-repeats.js';
 import { gaussianLink } from './recording/gaussian-link.js';
+import { topGaussians } from './scoring/top-gaussians.js';
+import { stopDistance } from './selection/stop-distance.js';
 
 export const keyOptions = {
   window: z
@@ -28,6 +29,12 @@ export const keyOptions = {
   segment: z.number().min(0.2).default(0.7).describe('Seconds in a segment, the unit that keys compare.'),
   context: z.number().min(0).default(0.44).describe('Seconds on each side of a segment that count towards its key.'),
   block: z.number().positive().default(0.1).describe('Seconds in a block, the unit that gets a label.'),
+  resegmentAt: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0.76)
+    .describe('Blocks are moved once the clusters are down to this share. 1 is after every merge.'),
   fill: z
     .number()
     .min(0)
@@ -49,5 +56,9 @@ export const keySlots = {
   resegment: slot(kinds.resegmentKind, 'Moves blocks between clusters.', viterbi()),
   distance: slot(kinds.distanceKind, 'Says which clusters to merge first.', graphDistance()),
   select: slot(kinds.selectKind, 'Decides the number of speakers.', stopDistance()),
+  refine: slot(kinds.resegmentKind, 'Moves blocks once more, in the partition that was selected.', noResegmentation()),
   link: slot(kinds.linkKind, "Joins the windows' speakers.", gaussianLink()),
 };
+
+/** Everything that a pipeline of keys runs with. */
+export type KeySettings = Settings<typeof keyOptions, typeof keySlots>;

@@ -4,7 +4,11 @@ import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import manifest from '../package.json' with { type: 'json' };
 
-const external = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
+const external = Object.keys({
+  ...manifest.dependencies,
+  ...manifest.optionalDependencies,
+  ...manifest.peerDependencies,
+});
 const common: BuildOptions = { bundle: true, minify: true, platform: 'node', target: 'node20', logLevel: 'warning' };
 
 /** commander loads child_process, and with it Node's network modules, only for a feature that is not used here. */
@@ -57,6 +61,6 @@ await bundleProgram('experiments', ['./diarize/*', './demo/*', './score/*', 'can
 // Without the other commands it has no stages to define.
 await bundleProgram(
   'score',
-  ['./diarize/*', './demo/*', './stages.js', ...experiments],
+  ['./diarize/*', './demo/*', './stages.js', './kbm.js', ...experiments],
   ['score', '-r', labels, '-s', labels, '-c', '0.25', '-1'],
 );

@@ -2,6 +2,7 @@ import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import type { Analysis, AnalyzeFlags } from './analyze.js';
 import type { DiarizeFlags } from './diarize/diarize.js';
+import type { KbmFlags } from './kbm.js';
 import type { ScoreFlags } from './score/score.js';
 import type { TrainFlags } from './train.js';
 
@@ -73,6 +74,15 @@ export function createProgram(): Command {
     )
     .addOption(new Option('--json', 'the same as -f json').implies({ format: 'json' }))
     .action(async (flags: ScoreFlags) => (await import('./score/score.js')).runScore(flags));
+
+  program
+    .command('kbm')
+    .description('build one KBM from many recordings, so that their keys compare')
+    .argument('<inputs...>', 'audio files or folders')
+    .requiredOption('-o, --output <file>', 'where to save it, ending in .kbm')
+    .option('-p, --pipeline <name|file>', 'the pipeline that will use it (default: binary-key)')
+    .option('--set <a.b=value>', 'change an option or a stage; may be repeated', collect)
+    .action(async (inputs: string[], flags: KbmFlags) => (await import('./kbm.js')).runKbm(inputs, flags));
 
   program
     .command('train')

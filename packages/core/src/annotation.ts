@@ -22,6 +22,8 @@ export interface Annotation {
   /** The recording's length, where it is known. */
   readonly duration?: Seconds;
   readonly labels?: Readonly<Record<string, LabelDetails>>;
+  /** What did the heavy arithmetic, where there is a choice: `simd` or `webgpu`. */
+  readonly backend?: string;
   /** The channel, as an RTTM file names it. */
   readonly channel?: string;
   /** An RTTM file's records other than turns, labelled by their type, such as `NOSCORE`. */

@@ -39,7 +39,7 @@ export interface Slot<Input, Output> {
 export function slot<Input, Output>(
   kind: Kind<Input, Output>,
   description: string,
-  fallback?: StageFunction<Input, Output>,
+  fallback?: NoInfer<StageFunction<Input, Output>>,
 ): Slot<Input, Output> {
   return { kind, description, default: fallback };
 }

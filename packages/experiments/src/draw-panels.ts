@@ -2,6 +2,7 @@
 export interface Axis {
   readonly label: string;
   readonly domain?: readonly [number, number];
+  readonly type?: 'linear' | 'log';
 }
 
 /** One plot: its vertical axis, and points that are joined by the name of their line. */

@@ -7,3 +7,4 @@ export { readDataset, type DatasetItem, type DatasetSource } from './data/read-d
 export type { Manifest } from './dmix/manifest.js';
 export { mix, type MixedSet, type MixRunOptions } from './dmix/mix.js';
 export { train, type TrainingResult, type TrainingStatus, type TrainOptions } from './training/train.js';
+export { drawPanels, type Axis, type Panel } from './draw-panels.js';

@@ -31,7 +31,9 @@ export async function* diarizeAll(
     0,
   );
   const useful = Math.min(threads, items.length, Math.ceil(bytes / BYTES_PER_THREAD));
-  const shareable = useful > 1 && !onTiming && items.every(({ input }) => typeof input === 'string');
+  // One GPU serves one thread, and a result must not depend on which thread took its recording.
+  const shareable =
+    useful > 1 && !onTiming && plain.device !== 'gpu' && items.every(({ input }) => typeof input === 'string');
   const spec = shareable ? await portableSpec(pipeline) : undefined;
   const lanes = spec ? useful : 1;
 
@@ -41,7 +43,7 @@ export async function* diarizeAll(
   const report = () => onProgress?.({ task: `${done} of ${items.length} recordings`, fraction: done / items.length });
   const task = ({ input, ...own }: BatchItem, more: DiarizeOptions): BatchTask => ({
     input,
-    options: { ...plain, threads: Math.floor(threads / lanes), ...more, ...own },
+    options: { ...plain, threads: Math.floor(threads / lanes), ...(spec && { device: 'cpu' }), ...more, ...own },
   });
   const here = (item: BatchItem) =>
     runTask(task(item, { pipeline, signal: stopped, onTiming, onProgress: items.length > 1 ? report : onProgress }));

@@ -1,4 +1,4 @@
-import { createContext, toTimeline, totalDuration, type Annotation, type Audio } from '@diarist/core';
+import { createContext, specOf, toTimeline, totalDuration, type Annotation, type Audio } from '@diarist/core';
 import { openAudio, recordingId, resampleAudio, withSpooled } from '@diarist/io';
 import { createReadStream, existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -24,8 +24,8 @@ export async function diarize(input: AudioInput, options: DiarizeOptions = {}): 
   );
   const found = new Set(result.segments.map(({ label }) => label)).size;
   if (found < speakers.min && (options.speakers ?? options.minSpeakers)) {
-    // A windowed pipeline, which describes its labels, may be of any sound.
-    const [what, who] = result.labels ? ['sound', 'labels'] : ['speech', 'speakers'];
+    // A pipeline with a model may be of any sound.
+    const [what, who] = specOf(pipeline)?.model ? ['sound', 'labels'] : ['speech', 'speakers'];
     const reason =
       found === 0
         ? `there is no ${what}`

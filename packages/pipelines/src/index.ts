@@ -1,13 +1,32 @@
 export {
+  asTheyAre,
   binaryKeys,
+  cumulativeVectors,
+  deltaBic,
+  eigengap,
+  elbow,
+  emGmm,
   farthestMeans,
   findRepeats,
+  firstOver,
   gaussianLink,
+  gaussianPool,
+  gmmViterbi,
   graphDistance,
+  keyDistance,
+  nearestKey,
   neighbourGraph,
+  noKbm,
+  noRepeats,
+  noResegmentation,
+  oneSpeakerTest,
+  partitionTurns,
   rootCounts,
+  seedStart,
   stopDistance,
+  tTest,
   topGaussians,
+  uniformStart,
   viterbi,
   wardStart,
   whiten,
@@ -38,8 +57,12 @@ export { loadConfig } from './load-config.js';
 export { loadPipeline } from './load-pipeline.js';
 export type { DiarizeOptions } from './options.js';
 export * from './network-presets.js';
-export * from './presets.js';
+export * from './key-presets.js';
+export * from './reference-stages.js';
+export * from './sound-presets.js';
 export { trainedModel } from './trained-model.js';
 export { STAGES } from './stages.js';
 export { MODEL_FILES, MODEL_FORMAT, readModelConfig, type ModelConfig } from './model-config.js';
 export { modelFolder } from './model-folder.js';
+export { buildKbm } from './build-kbm.js';
+export * from './saved-kbm.js';

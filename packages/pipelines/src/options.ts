@@ -1,5 +1,8 @@
+import { openGpu } from '@diarist/binary-key';
 import {
   ConfigError,
+  specOf,
+  type Spec,
   type CountRange,
   type RunOptions,
   type Segment,
@@ -32,11 +35,23 @@ const MOST_SPEAKERS = 1000;
 
 /** The pipeline's function, once everything that can be checked without audio has been. */
 export async function checkOptions(options: DiarizeOptions): Promise<StageFunction<Recording, Annotation>> {
-  const { pipeline, device, threads = 1 } = options;
+  const { device, threads = 1 } = options;
   countRange(options);
-  if (device === 'gpu') throw new ConfigError('No built-in stage runs on a GPU. Use the device "auto" or "cpu".');
   if (!(Number.isInteger(threads) && threads >= 1))
     throw new ConfigError(`The number of threads cannot be ${threads}.`);
+  const pipeline = await toPipeline(options.pipeline);
+  if (device === 'gpu') {
+    const { votes, model } = specOf(pipeline) ?? ({} as Partial<Spec>);
+    if (model)
+      throw new ConfigError(
+        'A network is put on a GPU by its execution provider. Set model.provider, and not the device.',
+      );
+    if (votes) await openGpu((votes as Spec).software === true);
+  }
+  return pipeline;
+}
+
+async function toPipeline(pipeline: DiarizeOptions['pipeline']): Promise<StageFunction<Recording, Annotation>> {
   if (typeof pipeline !== 'function')
     return typeof pipeline === 'object' ? configure(pipeline) : loadPipeline(pipeline);
   if ('definition' in pipeline) throw new ConfigError('The pipeline is a factory of stages. Call it first.');

@@ -4,18 +4,24 @@ import * as diarizer from '@diarist/diarizer';
 import * as encoders from '@diarist/encoders';
 import * as features from '@diarist/features';
 import { beats, dcaseCnn, sceneCnn, whisper } from './encoder-presets.js';
+import { binaryKey, binaryKey2011, binaryKey2018, gmmBic } from './key-presets.js';
 import * as networks from './network-presets.js';
-import * as presets from './presets.js';
+import { oracle, referenceSpeech } from './reference-stages.js';
+import { savedKbm } from './saved-kbm.js';
+import * as sounds from './sound-presets.js';
 import { trainedModel } from './trained-model.js';
 
 /** The built-in stages, which a configuration can name. */
 export const STAGES: readonly AnyStageFactory[] = [
-  presets.binaryKey,
-  presets.events,
-  presets.eventsWhisper,
-  presets.eventsPaper,
-  presets.sed,
-  presets.sedPaper,
+  binaryKey,
+  binaryKey2011,
+  binaryKey2018,
+  gmmBic,
+  sounds.events,
+  sounds.eventsWhisper,
+  sounds.eventsPaper,
+  sounds.sed,
+  sounds.sedPaper,
   diarizer.windowedDiarizer,
   features.spectrum,
   features.logMel,
@@ -32,17 +38,38 @@ export const STAGES: readonly AnyStageFactory[] = [
   encoders.adaptivePool,
   features.levelVoicing,
   features.energy,
+  referenceSpeech,
   keys.findRepeats,
+  keys.noRepeats,
   keys.whiten,
+  keys.asTheyAre,
   keys.farthestMeans,
+  keys.gaussianPool,
+  keys.emGmm,
+  savedKbm,
+  keys.noKbm,
   keys.topGaussians,
   keys.binaryKeys,
+  keys.cumulativeVectors,
   keys.rootCounts,
   keys.wardStart,
+  keys.seedStart,
+  keys.uniformStart,
   keys.viterbi,
+  keys.nearestKey,
+  keys.gmmViterbi,
+  keys.noResegmentation,
   keys.graphDistance,
+  keys.keyDistance,
+  keys.deltaBic,
   keys.neighbourGraph,
   keys.stopDistance,
+  keys.firstOver,
+  keys.tTest,
+  keys.elbow,
+  keys.eigengap,
+  keys.oneSpeakerTest,
+  oracle,
   keys.gaussianLink,
   trainedModel,
   diarizer.embeddingLink,

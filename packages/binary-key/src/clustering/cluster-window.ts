@@ -1,9 +1,15 @@
-import { takeRows, type Context, type CountRange, type Frames, type Seconds, type Settings } from '@diarist/core';
-import type { keyOptions, keySlots } from '../slots.js';
+import {
+  multiply,
+  takeRows,
+  type Context,
+  type CountRange,
+  type Frames,
+  type Seconds,
+  type Tensor,
+} from '@diarist/core';
+import type { KeySettings } from '../slots.js';
 import { countVotes, cutPieces, type Evidence, type Piece } from './evidence.js';
-import { mergeDown } from './merge-down.js';
-
-export type KeySettings = Settings<typeof keyOptions, typeof keySlots>;
+import { mergeDown, moveBlocks } from './merge-down.js';
 
 /** Runs of speech, each as its first frame and the one after its last. */
 export type Runs = readonly (readonly [number, number])[];
@@ -16,6 +22,9 @@ export interface WindowSpeakers {
   readonly count: number;
   /** The frame behind each row of the votes. */
   readonly voters: Int32Array;
+  /** Each speaker's counts, if the KBM is one that recordings share. */
+  readonly shared?: Tensor;
+  readonly backend?: string;
 }
 
 /** A segment with less speech than this behind its key is not compared, if others have more. */
@@ -25,18 +34,20 @@ const QUANTILE_SAMPLE = 4096;
 
 /** Binary-key diarization of some runs of speech, with a KBM of their own. */
 export async function clusterWindow(
-  frames: Frames,
+  frames: Frames & { id: string },
   speech: Runs,
   speakers: CountRange,
   settings: KeySettings,
   context: Context,
 ): Promise<WindowSpeakers> {
   const { voters, rowOf } = chooseVoters(frames, speech, settings.quiet);
-  const vectors = await context.call(settings.normalize, takeRows(frames, voters));
-  const kbm = await context.call(settings.kbm, { ...vectors, start: frames.step / 2, step: frames.step });
+  const raw = takeRows(frames, voters);
+  const normal = await context.call(settings.normalize, raw);
+  const kbm = await context.call(settings.kbm, { ...normal, start: frames.step / 2, step: frames.step });
+  const vectors = kbm.projection ? multiply(raw, kbm.projection.matrix, kbm.projection) : normal;
   const votes = await context.call(settings.votes, { kbm, frames: vectors });
 
-  const { step } = frames;
+  const { id, start, step } = frames;
   const ballot = { votes, members: kbm.means.shape[0] };
   const blocks = cutPieces(speech, settings.block / step, 0, rowOf);
   const all = cutPieces(speech, settings.segment / step, Math.round(settings.context / step), rowOf);
@@ -44,16 +55,33 @@ export async function clusterWindow(
   const segments = usable.length >= speakers.min ? usable : all;
   const counts = countVotes(ballot, segments);
   const similarity = await context.call(settings.key, { left: counts, right: counts });
-  const evidence: Evidence = { ...ballot, step, blocks, segments, similarity };
+  const evidence: Evidence = {
+    ...ballot,
+    id,
+    vectors,
+    kbm,
+    start,
+    step,
+    blocks,
+    segments,
+    counts,
+    key: settings.key,
+    similarity,
+  };
 
   const merged = await mergeDown(evidence, speakers, settings, context);
   const candidates = merged.filter(({ partition }) => partition.count <= speakers.max);
-  const { labels, count } = (await context.call(settings.select, { evidence, candidates })).partition;
-  return { blocks, labels, count, voters };
+  const { partition } = await context.call(settings.select, { evidence, candidates });
+  const {
+    labels,
+    count,
+    votes: shared,
+  } = await moveBlocks(settings.refine, { evidence, partition }, speakers, context);
+  return { blocks, labels, count, voters, shared: kbm.projection && shared, backend: votes.backend };
 }
 
 /** The frames of speech that vote: all but the share whose first feature, the energy in MFCCs, is lowest. */
-function chooseVoters({ data, shape: [, width] }: Frames, speech: Runs, quiet: number) {
+export function chooseVoters({ data, shape: [, width] }: Frames, speech: Runs, quiet: number) {
   const [offset, last] = [speech[0][0], speech[speech.length - 1][1]];
   const voters = new Int32Array(speech.reduce((sum, [first, end]) => sum + end - first, 0));
   let spoken = 0;

@@ -1,5 +1,5 @@
-import { zeros, type Seconds, type Tensor } from '@diarist/core';
-import type { Votes } from '../kinds.js';
+import { zeros, type Seconds, type StageFunction, type Tensor } from '@diarist/core';
+import type { Kbm, Votes } from '../kinds.js';
 
 /** A stretch of one run of speech. */
 export interface Piece {
@@ -13,15 +13,26 @@ export interface Piece {
 
 /** All that clustering knows about one window of a recording. */
 export interface Evidence {
+  /** The recording's. */
+  readonly id: string;
+  /** The normalised frames that voted: one for each row of the votes. */
+  readonly vectors: Tensor;
+  readonly kbm: Kbm;
   readonly votes: Votes;
   /** The size of the KBM. */
   readonly members: number;
+  /** The centre of the recording's first frame. */
+  readonly start: Seconds;
   /** The time that a frame stands for. */
   readonly step: Seconds;
   /** The speech in very short pieces, which are what gets a label. */
   readonly blocks: readonly Piece[];
   /** Longer pieces, with enough votes to compare. They leave out the shortest runs of speech. */
   readonly segments: readonly Piece[];
+  /** `[segments, members]`: each segment's votes. */
+  readonly counts: Tensor;
+  /** The pipeline's way to compare counts. */
+  readonly key: StageFunction<{ left: Tensor; right: Tensor }, Tensor>;
   /** `[segments, segments]`, from 0 to 1. */
   readonly similarity: Tensor;
 }

@@ -1,6 +1,6 @@
 import { defineStage, row, slot, zeros } from '@diarist/core';
 import * as z from 'zod';
-import { rootCosines } from '../keys/root-counts.js';
+import { rootCosines } from '../keys/counts.js';
 import { distanceKind } from '../kinds.js';
 import { graphKind, neighbourGraph, type Graph } from './neighbour-graph.js';
 import { renumber, type Partition } from './partition.js';

@@ -1,25 +1,30 @@
-import type { Context, CountRange, Filled, Tensor } from '@diarist/core';
+import type { Context, CountRange, Tensor } from '@diarist/core';
 import type { Candidate } from '../kinds.js';
-import type { keySlots } from '../slots.js';
+import type { KeySettings } from '../slots.js';
 import type { Evidence } from './evidence.js';
 import { mergeClusters, repartition, toPartition, type Partition } from './partition.js';
 
-/** Blocks are reassigned once the clusters are down to this share: after every merge when few are left. */
-const RESEGMENT_AT = 0.76;
+/** The partition after a stage has moved its blocks. That may empty clusters, but not ones that the caller asked for. */
+export async function moveBlocks(
+  stage: KeySettings['resegment'],
+  { evidence, partition }: { evidence: Evidence; partition: Partition },
+  speakers: CountRange,
+  context: Context,
+): Promise<Partition> {
+  if (partition.count === 1) return partition;
+  const labels = await context.call(stage, { evidence, partition });
+  const better = labels === partition.labels ? partition : repartition(evidence, partition, labels);
+  return better.count >= speakers.min ? better : partition;
+}
 
 /** Makes the first clusters and merges the nearest two, down to the fewest allowed. Returns every partition on the way. */
 export async function mergeDown(
   evidence: Evidence,
   speakers: CountRange,
-  stages: Pick<Filled<typeof keySlots>, 'start' | 'resegment' | 'distance'>,
+  stages: Pick<KeySettings, 'start' | 'resegment' | 'distance' | 'resegmentAt'>,
   context: Context,
 ): Promise<Candidate[]> {
-  const resegment = async (partition: Partition) => {
-    if (partition.count === 1) return partition;
-    const better = repartition(evidence, partition, await context.call(stages.resegment, { evidence, partition }));
-    // Resegmentation may empty clusters, but not ones that the caller asked for.
-    return better.count >= speakers.min ? better : partition;
-  };
+  const resegment = (partition: Partition) => moveBlocks(stages.resegment, { evidence, partition }, speakers, context);
 
   let partition = toPartition(evidence, await context.call(stages.start, { evidence, speakers }));
   partition = await resegment(await resegment(partition));
@@ -29,7 +34,7 @@ export async function mergeDown(
     const { kept, absorbed, distance } = nearestPair(await context.call(stages.distance, { evidence, partition }));
     candidates.push({ partition, distance });
     partition = mergeClusters(partition, kept, absorbed);
-    if (partition.count > RESEGMENT_AT * resegmentedAt) continue;
+    if (partition.count > stages.resegmentAt * resegmentedAt) continue;
     partition = await resegment(partition);
     resegmentedAt = partition.count;
   }

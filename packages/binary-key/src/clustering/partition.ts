@@ -1,5 +1,5 @@
-import { row, rowRange, takeRows, type Tensor } from '@diarist/core';
-import { addVotes, countVotes, type Evidence } from './evidence.js';
+import { frameSpan, row, rowRange, takeRows, type LabelledSegment, type Tensor } from '@diarist/core';
+import { addVotes, countVotes, nearestPieces, type Evidence } from './evidence.js';
 
 /** A cluster for each block. Clusters are numbered from 0, and none is empty. */
 export interface Partition {
@@ -40,6 +40,22 @@ export function mergeClusters(before: Partition, kept: number, absorbed: number)
     count: before.count - 1,
     votes: rowRange(votes, 0, before.count - 1),
   };
+}
+
+/** Each segment's cluster: that of the block in its middle. */
+export function segmentLabels({ segments, blocks }: Evidence, { labels }: Partition): Int32Array {
+  return renumber(nearestPieces(segments, blocks), labels);
+}
+
+/** A partition as turns, labelled by the clusters' numbers. */
+export function partitionTurns(evidence: Evidence, { labels }: Partition): LabelledSegment[] {
+  const turns: { first: number; end: number; label: number }[] = [];
+  evidence.blocks.forEach(({ first, end }, t) => {
+    const last = turns.at(-1);
+    if (last?.end === first && last.label === labels[t]) last.end = end;
+    else turns.push({ first, end, label: labels[t] });
+  });
+  return turns.map(({ first, end, label }) => ({ ...frameSpan(evidence, first, end), label: String(label) }));
 }
 
 function withoutEmpty(labels: Int32Array, votes: Tensor): Partition {

@@ -1,5 +1,6 @@
-import { createContext, row, zeros } from '@diarist/core';
+import { createContext, row } from '@diarist/core';
 import { expect, test } from '@jest/globals';
+import { evidenceOf } from '../../test/evidence.js';
 import { random, range, sum } from '../../test/random.js';
 import { cutPieces } from './evidence.js';
 import { mergeClusters, repartition, toPartition } from './partition.js';
@@ -17,7 +18,7 @@ function randomEvidence() {
     0,
     (frame) => (frame < 20 ? frame : frame - 8),
   );
-  return { votes, members: 5, step: 0.02, blocks, segments: [], similarity: zeros(0, 0) };
+  return evidenceOf([], { votes, members: 5, step: 0.02, blocks });
 }
 
 test.each(range(5))('the path is the best of all paths (case %i)', async () => {

@@ -1,7 +1,7 @@
-import { defineStage, roundUp } from '@diarist/core';
+import { defineStage } from '@diarist/core';
 import * as z from 'zod';
-import { borrowWorkspace } from '../kernel.js';
 import { resegmentKind } from '../kinds.js';
+import { bestPath, switchOptions } from './best-path.js';
 import type { Evidence } from './evidence.js';
 import type { Partition } from './partition.js';
 
@@ -14,51 +14,14 @@ export const viterbi = defineStage({
   kind: resegmentKind,
   description: "The best sequence of clusters, each a multinomial over the KBM's members.",
   options: {
-    switchCost: z.number().min(0).max(1e6).default(26).describe('Nats that a change of speaker costs within speech.'),
-    pauseCost: z.number().min(0).max(1e6).default(12).describe('Nats that a change of speaker costs at a pause.'),
+    ...switchOptions(26, 12),
     prior: z.number().positive().default(1).describe("Seconds of the whole window's votes added to each cluster."),
   },
-  run({ evidence, partition }, { switchCost, pauseCost, prior }) {
-    const { blocks, members } = evidence;
-    const stride = roundUp(partition.count, 8);
-    const { kernel, votes, edges, costs, table, trail, path } = borrowWorkspace({
-      votes: [Uint16Array, evidence.votes.data.length],
-      edges: [Int32Array, blocks.length + 1],
-      costs: [Float32Array, blocks.length],
-      table: [Float32Array, members * stride],
-      trail: [Float32Array, (blocks.length + 1) * stride],
-      path: [Int32Array, blocks.length],
-    });
-    votes.set(evidence.votes.data);
-    describeBlocks(evidence, edges, costs, switchCost, pauseCost);
-    fillTable(table.fill(-1e20), stride, evidence, partition, prior);
-    kernel.viterbi(
-      votes.byteOffset,
-      edges.byteOffset,
-      costs.byteOffset,
-      blocks.length,
-      table.byteOffset,
-      stride,
-      trail.byteOffset,
-      path.byteOffset,
-    );
-    return path.slice();
-  },
+  run: ({ evidence, partition }, { prior, ...costs }) =>
+    bestPath(evidence, partition.count, costs, true, (table, stride) => {
+      fillTable(table, stride, evidence, partition, prior);
+    }),
 });
-
-function describeBlocks(
-  { blocks, votes }: Evidence,
-  edges: Int32Array,
-  costs: Float32Array,
-  switchCost: number,
-  pauseCost: number,
-) {
-  const top = votes.shape[1];
-  for (let t = 0, lastEnd = -1; t < blocks.length; lastEnd = blocks[t++].end) {
-    edges[t + 1] = blocks[t].endRow * top;
-    costs[t] = blocks[t].first === lastEnd ? switchCost : pauseCost;
-  }
-}
 
 function fillTable(
   table: Float32Array,

@@ -2,7 +2,7 @@ import { createContext, row } from '@diarist/core';
 import { expect, test } from '@jest/globals';
 import { matrix, random, range, sum } from '../../test/random.js';
 import { binaryKeys } from './binary-keys.js';
-import { rootCounts } from './root-counts.js';
+import { rootCounts } from './counts.js';
 
 function jaccard(a: Float32Array, b: Float32Array): number {
   const key = (counts: Float32Array) => {

@@ -1,7 +1,12 @@
-import { copyRows, defineStage, roundUp } from '@diarist/core';
+import { copyRows, defineStage, roundUp, type Tensor } from '@diarist/core';
 import * as z from 'zod';
 import { borrowWorkspace } from '../kernel.js';
 import { keyKind } from '../kinds.js';
+
+/** Rows of counts packed at once. */
+const CHUNK = 256;
+/** The segments' counts are compared again after every merge, so their keys are kept for as long as they are. */
+const packed = new WeakMap<Tensor, { bits: number; keys: Uint32Array }>();
 
 /** Anguera and Bonastre's keys: a bit for each KBM member, set for the most counted, compared by Jaccard similarity. */
 export const binaryKeys = defineStage({
@@ -10,24 +15,42 @@ export const binaryKeys = defineStage({
   description: 'A bit for each KBM member, set for the most counted ones, compared by Jaccard similarity.',
   options: { share: z.number().gt(0).lt(1).default(0.2).describe('Share of the KBM set to 1 in a key, ties aside.') },
   run({ left, right }, { share }) {
-    const members = left.shape[1];
-    const [width, words] = [roundUp(members, 4), Math.ceil(members / 64)];
-    const [rows, columns] = [left.shape[0], right.shape[0]];
-    const { kernel, counts, leftKeys, rightKeys, similarity } = borrowWorkspace({
-      counts: [Float32Array, Math.max(rows, columns) * width],
-      leftKeys: [Uint32Array, 2 * rows * words],
-      rightKeys: [Uint32Array, 2 * columns * words],
+    const [[rows, members], [columns]] = [left.shape, right.shape];
+    const keys = [left, right].map((counts) => toKeys(counts, Math.max(1, Math.floor(share * members))));
+    const { kernel, leftKeys, rightKeys, similarity } = borrowWorkspace({
+      leftKeys: [Uint32Array, keys[0].length],
+      rightKeys: [Uint32Array, keys[1].length],
       similarity: [Float32Array, rows * columns],
     });
-    const bits = Math.max(1, Math.floor(share * members));
-    for (const [{ data, shape }, keys] of [
-      [left, leftKeys],
-      [right, rightKeys],
-    ] as const) {
-      copyRows(data, members, counts, width, shape[0]);
-      kernel.packKeys(counts.byteOffset, shape[0], width, bits, keys.byteOffset, words);
-    }
-    kernel.jaccard(leftKeys.byteOffset, rows, rightKeys.byteOffset, columns, words, similarity.byteOffset);
+    leftKeys.set(keys[0]);
+    rightKeys.set(keys[1]);
+    kernel.jaccard(
+      leftKeys.byteOffset,
+      rows,
+      rightKeys.byteOffset,
+      columns,
+      Math.ceil(members / 64),
+      similarity.byteOffset,
+    );
     return { data: similarity.slice(), shape: [rows, columns] };
   },
 });
+
+function toKeys(tensor: Tensor, bits: number): Uint32Array {
+  const known = packed.get(tensor);
+  if (known?.bits === bits) return known.keys;
+  const [rows, members] = tensor.shape;
+  const [width, words] = [roundUp(members, 4), Math.ceil(members / 64)];
+  const { kernel, counts, keys } = borrowWorkspace({
+    counts: [Float32Array, Math.min(rows, CHUNK) * width],
+    keys: [Uint32Array, 2 * rows * words],
+  });
+  for (let first = 0; first < rows; first += CHUNK) {
+    const count = Math.min(CHUNK, rows - first);
+    copyRows(tensor.data.subarray(first * members), members, counts, width, count);
+    kernel.packKeys(counts.byteOffset, count, width, bits, keys.byteOffset + 8 * first * words, words);
+  }
+  const own = keys.slice();
+  packed.set(tensor, { bits, keys: own });
+  return own;
+}

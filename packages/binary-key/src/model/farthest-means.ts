@@ -1,8 +1,9 @@
-import { copyRows, defineStage, roundUp, takeRows, transpose, zeros, type Tensor } from '@diarist/core';
+import { defineStage, roundUp, row, takeRows, zeros, type Tensor } from '@diarist/core';
 import * as z from 'zod';
 import { borrowWorkspace } from '../kernel.js';
 import { kbmKind } from '../kinds.js';
-import { toUnitRows } from './statistics.js';
+import { bestOf, pickFarthest } from './pick-farthest.js';
+import { squaredLength, toUnitRows } from './statistics.js';
 
 /** A KBM of unit-variance Gaussians: the means of short windows, picked so as to point in every direction. */
 export const farthestMeans = defineStage({
@@ -17,7 +18,9 @@ export const farthestMeans = defineStage({
   run(frames, { size, window, pool }) {
     const length = Math.max(1, Math.min(Math.round(window / frames.step), frames.shape[0] >> 2));
     const means = windowMeans(frames, length, Math.max(1, Math.floor((frames.shape[0] - length) / (pool * size))));
-    return { means: takeRows(means, pickFarthest(means, size)) };
+    const longest = bestOf(means.shape[0], (i) => squaredLength(row(means, i)));
+    const directions = toUnitRows({ ...means, data: means.data.slice() });
+    return { means: takeRows(means, pickFarthest(directions, directions, longest, size)) };
   },
 });
 
@@ -35,27 +38,4 @@ function windowMeans({ data, shape: [rows, width] }: Tensor, length: number, hop
     means.data.set(product.subarray(0, width), i * width);
   }
   return means;
-}
-
-/** Starts from the longest vector, and each time takes the one whose nearest chosen one is farthest. */
-export function pickFarthest({ data, shape }: Tensor, size: number): Int32Array {
-  const [count, width] = shape;
-  const stride = roundUp(count, 16);
-  const { kernel, directions, closeness } = borrowWorkspace({
-    directions: [Float32Array, width * stride],
-    closeness: [Float32Array, stride],
-  });
-  copyRows(transpose(toUnitRows({ data: data.slice(), shape })).data, count, directions, stride, width);
-  closeness.fill(-Infinity, 0, count).fill(Infinity, count);
-
-  const chosen = new Int32Array(Math.min(size, count));
-  for (let i = 0, longest = 0; i < count; i++) {
-    let length = 0;
-    for (let d = 0; d < width; d++) length += data[i * width + d] ** 2;
-    if (length > longest) [chosen[0], longest] = [i, length];
-  }
-  for (let i = 1; i < chosen.length; i++) {
-    chosen[i] = kernel.fartherFirst(directions.byteOffset, width, stride, chosen[i - 1], closeness.byteOffset);
-  }
-  return chosen;
 }

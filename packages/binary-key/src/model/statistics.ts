@@ -41,3 +41,10 @@ export function toUnitRows(matrix: Tensor): Tensor {
   }
   return matrix;
 }
+
+/** The sum of a vector's squares. */
+export function squaredLength(vector: Float32Array): number {
+  let sum = 0;
+  for (let d = 0; d < vector.length; d++) sum += vector[d] * vector[d];
+  return sum;
+}

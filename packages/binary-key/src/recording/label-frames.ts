@@ -1,16 +1,27 @@
-import { runs, type Context, type CountRange, type Frames } from '@diarist/core';
-import { clusterWindow, type KeySettings, type WindowSpeakers } from '../clustering/cluster-window.js';
+import { row, runs, type Context, type CountRange, type Frames } from '@diarist/core';
+import { clusterWindow, type WindowSpeakers } from '../clustering/cluster-window.js';
 import type { LocalSpeaker } from '../kinds.js';
+import type { KeySettings } from '../slots.js';
 import { splitWindows } from './split-windows.js';
 
-/** A speaker for each frame of speech that repeats nothing, and -1 for the other frames. */
+/** The speakers of a recording. */
+export interface Speakers {
+  /** A speaker for each frame of speech that repeats nothing, and -1 for the other frames. */
+  readonly labels: Int32Array;
+  /** Each speaker's counts of votes, if the KBM is one that recordings share. */
+  readonly counts: ReadonlyMap<number, number[]>;
+  /** What scored the frames. */
+  readonly backends: readonly string[];
+}
+
+/** Clusters each window of the speech, and links the windows' speakers. */
 export async function labelFrames(
-  frames: Frames,
+  frames: Frames & { id: string },
   speech: Uint8Array,
   speakers: CountRange,
   settings: KeySettings,
   context: Context,
-): Promise<Int32Array> {
+): Promise<Speakers> {
   const windows = splitWindows(runs(speech), settings.window / frames.step);
   const clusterAll = async (least: (window: number) => number) => {
     const found: WindowSpeakers[] = [];
@@ -48,12 +59,21 @@ function localSpeakers({ blocks, labels, count, voters }: WindowSpeakers, window
   return locals;
 }
 
-function paint(frames: Frames, found: readonly WindowSpeakers[], linked?: Int32Array): Int32Array {
+function paint(frames: Frames, found: readonly WindowSpeakers[], linked?: Int32Array): Speakers {
   const painted = new Int32Array(frames.shape[0]).fill(-1);
   let base = 0;
-  for (const { blocks, labels, count } of found) {
-    blocks.forEach(({ first, end }, i) => painted.fill(linked ? linked[base + labels[i]] : labels[i], first, end));
+  const counts = new Map<number, number[]>();
+  const labelOf = (local: number) => (linked ? linked[base + local] : local);
+  for (const { blocks, labels, count, shared } of found) {
+    blocks.forEach(({ first, end }, i) => painted.fill(labelOf(labels[i]), first, end));
+    for (let local = 0; shared && local < count; local++) {
+      const earlier = counts.get(labelOf(local));
+      counts.set(
+        labelOf(local),
+        Array.from(row(shared, local), (votes, member) => votes + (earlier?.[member] ?? 0)),
+      );
+    }
     base += count;
   }
-  return painted;
+  return { labels: painted, counts, backends: [...new Set(found.flatMap(({ backend }) => backend ?? []))] };
 }

@@ -8,26 +8,27 @@ export const mfcc = defineStage({
   kind: featuresKind,
   description: 'Mel-frequency cepstral coefficients: the orthonormal DCT-II of log-mel.',
   options: {
-    coefficients: z.int().min(1).max(256).default(32).describe('How many to keep, the zeroth included.'),
+    coefficients: z.int().min(1).max(256).default(32).describe('How many to keep.'),
+    first: z.int().min(0).max(255).default(0).describe('The first to keep. 1 leaves out the energy.'),
     ...logMelOptions,
   },
   slots: logMelSlots,
-  check: ({ coefficients, bands }) =>
-    coefficients > bands ? `cannot give ${coefficients} coefficients from ${bands} bands` : undefined,
+  check: ({ coefficients, first, bands }) =>
+    first + coefficients > bands ? `cannot give ${first + coefficients} coefficients from ${bands} bands` : undefined,
   async run(audio, settings, context) {
     const frames = await computeLogMel(audio, settings, context);
     return {
       ...frames,
-      ...multiply(frames, cosineBasis(settings.bands, settings.coefficients), { into: frames.data }),
+      ...multiply(frames, cosineBasis(settings.bands, settings.first, settings.coefficients), { into: frames.data }),
     };
   },
 });
 
-function cosineBasis(bands: number, coefficients: number): Tensor {
+function cosineBasis(bands: number, first: number, coefficients: number): Tensor {
   const basis = zeros(bands, coefficients);
   for (let band = 0; band < bands; band++) {
-    for (let k = 0; k < coefficients; k++) {
-      basis.data[band * coefficients + k] =
+    for (let k = first; k < first + coefficients; k++) {
+      basis.data[band * coefficients + k - first] =
         Math.sqrt((k ? 2 : 1) / bands) * Math.cos((Math.PI * k * (band + 0.5)) / bands);
     }
   }

@@ -1,6 +1,7 @@
-# The first part of `events` and `events-whisper`, at a steady rate. Each of those goes on from here.
-network: events-network
-output: ../runs/events-base
+# The second part: half the rate, sparser and longer scenes, louder backgrounds, and more weight on the embedding.
+from: ../runs/events-1
+network: { use: events-network, embeddingLoss: 0.15 }
+output: ../runs/events-2
 mix:
   clips:
     - { path: ../../shared/data/events/index.tsv, where: { split: train } }
@@ -23,12 +24,16 @@ mix:
       vacuum_cleaner: 3,
       water_flowing: 2,
     }
-  loud: 0
-examples: 320000
+  fewer: 0.75
+  long: 0.2
+  empty: 0.03
+examples: 96000
 batch: 32
 shard: 8
 optimizer: muon
-rate: 0.003
+rate: 0.0015
 weightDecay: 0.1
-warmup: 100
+warmup: 50
+seed: 1
+validateEvery: 32000
 cooldown: 0

@@ -1,15 +1,6 @@
-import { keyDiarizer } from '@diarist/binary-key';
 import { definePreset } from '@diarist/core';
 import { windowedDiarizer } from '@diarist/diarizer';
-import { levelVoicing, mfcc } from '@diarist/features';
 import { trainedModel } from './trained-model.js';
-
-/** The default pipeline: binary keys over MFCCs. It has no weights, and downloads nothing. */
-export const binaryKey = definePreset(keyDiarizer, {
-  name: 'binary-key',
-  description: 'The default: binary keys over MFCCs. It has no weights, and downloads nothing.',
-  config: { features: mfcc(), speech: levelVoicing() },
-});
 
 const withModel = (name: string, description: string, model: Parameters<typeof trainedModel>[0] = {}) =>
   definePreset(windowedDiarizer, { name, description, config: { model: trainedModel(model) } });

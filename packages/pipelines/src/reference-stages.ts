@@ -1,0 +1,41 @@
+// Stages that are told the answer, to show what another step costs. No preset uses them.
+import { partitionTurns, selectKind } from '@diarist/binary-key';
+import { defineStage, InputError, speechKind, toTimeline, type LabelledSegment } from '@diarist/core';
+import { readLabels } from '@diarist/io';
+import { score } from '@diarist/metrics';
+import * as z from 'zod';
+
+const options = {
+  path: z.string().describe("The reference: a label file or a folder of them. A recording's is found by its id."),
+};
+
+async function referenceOf(id: string, path: string): Promise<LabelledSegment[]> {
+  const own = (await readLabels(path)).filter((annotation) => annotation.id === id);
+  if (own.length === 0) throw new InputError(`${path} has nothing for the recording "${id}".`);
+  return own.flatMap(({ segments }) => segments);
+}
+
+/** The reference's speech in place of a detector. */
+export const referenceSpeech = defineStage({
+  name: 'reference-speech',
+  kind: speechKind,
+  description: 'An oracle: the times at which anyone speaks in a reference.',
+  options,
+  run: async ({ id }, { path }) => toTimeline(await referenceOf(id, path)),
+});
+
+/** The best partition in place of a way to select one. */
+export const oracle = defineStage({
+  name: 'oracle',
+  kind: selectKind,
+  description: 'An oracle: the partition with the lowest DER against a reference.',
+  options,
+  async run({ evidence, candidates }, { path }) {
+    const { id } = evidence;
+    const reference = { id, segments: await referenceOf(id, path) };
+    const errors = candidates.map(
+      ({ partition }) => score(reference, { id, segments: partitionTurns(evidence, partition) }).total.confusion,
+    );
+    return candidates[errors.lastIndexOf(Math.min(...errors))];
+  },
+});
