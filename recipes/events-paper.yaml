@@ -1,5 +1,5 @@
 # Werning and Haeb-Umbach's system. They state no optimiser or schedule, so these are ours.
-# Put DESED and BEATs_iter3.pt beside this file, or change the paths.
+# Put DESED and BEATs_iter3.pt beside this file, or change the paths to where they are.
 network:
   use: events-paper-network
   encoder: { encoder: { frozen: { path: BEATs_iter3.pt } } }

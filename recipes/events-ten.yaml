@@ -16,7 +16,7 @@ mix:
     - ../../shared/data/backgrounds/waves.opus
   weights: { speech: 0.4, dog: 0.6, brushing_teeth: 1.5, cat: 1.5, vacuum_cleaner: 1.5 }
   fewer: 0.75
-examples: 48000
+examples: 64000
 batch: 32
 shard: 8
 optimizer: muon
@@ -25,4 +25,6 @@ weightDecay: 0.1
 warmup: 100
 cooldown: 0.5
 validationScenes: 600
-validateEvery: 24000
+# The sounds as they were recorded, and as few as in real clips: DESED's have 1.6 classes.
+validationMix: { classes: [1, 3], fewer: 0.75, speed: 1, equalizer: 0 }
+validateEvery: 32000

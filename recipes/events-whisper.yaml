@@ -36,6 +36,8 @@ weightDecay: 0.1
 warmup: 50
 seed: 2
 validationScenes: 600
+# The sounds as they were recorded, and as few as in real clips: DESED's have 1.6 classes.
+validationMix: { classes: [1, 3], fewer: 0.75, speed: 1, equalizer: 0 }
 validateEvery: 32000
 card:
   license: CC BY-NC 4.0. Non-commercial use only, as its training data requires

@@ -1,5 +1,5 @@
 # The DCASE 2024 baseline's network, on strong labels alone: no mean teacher, mixup or other data.
-# Put DESED and BEATs_iter3.pt beside this file, or change the paths.
+# Put DESED and BEATs_iter3.pt beside this file, or change the paths to where they are.
 network:
   use: sed-paper-network
   encoder: { encoder: { frozen: { path: BEATs_iter3.pt } } }

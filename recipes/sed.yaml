@@ -16,7 +16,7 @@ mix:
     - ../../shared/data/backgrounds/waves.opus
   weights: { speech: 0.4, dog: 0.6, brushing_teeth: 1.5, cat: 1.5, vacuum_cleaner: 1.5 }
   fewer: 0.75
-examples: 48000
+examples: 64000
 batch: 32
 shard: 8
 optimizer: muon
@@ -25,7 +25,9 @@ weightDecay: 0.1
 warmup: 100
 cooldown: 0.5
 validationScenes: 600
-validateEvery: 24000
+# The sounds as they were recorded, and as few as in real clips: DESED's have 1.6 classes.
+validationMix: { classes: [1, 3], fewer: 0.75, speed: 1, equalizer: 0 }
+validateEvery: 32000
 card:
   license: CC BY-NC 4.0. Non-commercial use only, as its training data requires
   about: |
@@ -33,7 +35,7 @@ card:
     is given one of its ten names.
 
     Trained on clips from ESC-50 (Piczak; CC BY-NC 3.0), UrbanSound8K (Salamon, Jacoby and Bello; CC BY-NC),
-    Kitchen20 (Moreaux et al.), DCASE 2016 task 2 (Lafay; CC BY 3.0), 
-    LibriSpeech (Panayotov et al.; CC BY 4.0) and speechocean762 (Zhang et al.; CC BY 4.0), over freely licensed
-    ambiences. The Freesound clips in Kitchen20 and FSDKaggle2018 have terms of their own, which were not checked.
+    Kitchen20 (Moreaux et al.), DCASE 2016 task 2 (Lafay; CC BY 3.0), LibriSpeech (Panayotov et al.; CC BY 4.0) and
+    speechocean762 (Zhang et al.; CC BY 4.0), over freely licensed ambiences. The Freesound clips in Kitchen20 have
+    terms of their own, which were not checked.
     The scenes are synthetic and their labels automatic, from each clip's energy.

@@ -1,3 +1,4 @@
+import type { Context } from './context.js';
 import { concatenate } from './tensor.js';
 import type { Segment } from './timeline.js';
 import type { Hertz, Seconds } from './units.js';
@@ -47,4 +48,9 @@ export async function readSamples(audio: Audio, range?: Segment): Promise<Float3
   const blocks: Float32Array[] = [];
   for await (const block of audio.blocks(range)) blocks.push(block.slice());
   return concatenate(Float32Array, blocks);
+}
+
+/** Reports how far through a recording a task has come. A window is too small a part to report on, and is passed over. */
+export async function progressThrough(audio: Audio, task: string, time: Seconds, context: Context): Promise<void> {
+  if (!audio.origin) await context.progress(task, audio.duration ? Math.min(1, time / audio.duration) : undefined);
 }

@@ -3,6 +3,7 @@ export * from './annotation.js';
 export * from './assign.js';
 export * from './audio.js';
 export * from './context.js';
+export * from './cut-windows.js';
 export * from './define-stage.js';
 export * from './errors.js';
 export * from './frames.js';

@@ -11,6 +11,7 @@ export interface Panel extends Axis {
 }
 
 const [WIDTH, HEIGHT, LEGEND] = [640, 240, 150];
+const TEXT = 'text-anchor="middle" font-size="10" font-family="system-ui, sans-serif"';
 /** Panels with no more points on a line than this also get dots. */
 const MOST_DOTS = 40;
 
@@ -47,8 +48,10 @@ export async function drawPanels(panels: readonly Panel[], x: Axis): Promise<str
       color: { domain: lines },
       marks,
     });
-    return `<g transform="translate(0 ${i * HEIGHT})">${(plot as { outerHTML: string }).outerHTML}</g>`;
+    // Each plot becomes a group, without its style sheet, since viewers differ on an SVG inside another.
+    const parts = (plot as { innerHTML: string }).innerHTML.replace(/<style>[^]*?<\/style>/, '');
+    return `<g transform="translate(0 ${i * HEIGHT})">${parts}</g>`;
   });
   const size = `width="${WIDTH}" height="${panels.length * HEIGHT}"`;
-  return `<svg xmlns="http://www.w3.org/2000/svg" ${size}><rect ${size} fill="white"/>${drawn.join('')}</svg>\n`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${size} ${TEXT}><rect ${size} fill="white"/>${drawn.join('')}</svg>\n`;
 }

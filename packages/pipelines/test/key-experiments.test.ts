@@ -52,7 +52,7 @@ test.each([
     for (let i = 0; i < frames.data.length; i++) {
       const time = (Math.floor(i / width) + 0.5) * step;
       const voice = (
-        reference.segments.findLast(({ start }) => start <= time + step / 2)?.label.charCodeAt(0) ?? 0,
+        reference.segments.findLast(({ start }) => start <= time + step / 2)?.label.charCodeAt(0) ?? 0
       );
       frames.data[i] = 5 * Math.sin(voice * (1 + (i % width))) + 0.1 * Math.sin(1.7 * i * i);
     }

@@ -47,6 +47,6 @@ export async function openGpu(software = false): Promise<GpuDevice> {
       `There is no GPU: WebGPU found only ${name}, which is software. Use the device "auto" or "cpu".`,
     );
   // It is CommonJS, whose exports some loaders put under `default`.
-  const loaded = (await import('gpu.js').catch(missing)) as unknown as { default?: typeof GpuJs };
-  return { library: loaded.default ?? (loaded as typeof GpuJs), name };
+  const loaded: object = await import('gpu.js').catch(missing);
+  return { library: ('default' in loaded ? loaded.default : loaded) as typeof GpuJs, name };
 }

@@ -18,7 +18,7 @@ export const embeddingLink = defineStage({
   kind: channelLinkKind,
   description:
     "Merges channels by the average cosine of their embeddings, and never two of one window. Without embeddings it follows a sound only through the windows' overlap.",
-  options: { similarity: z.number().min(-1).max(1).default(0.35).describe('Merging stops under this cosine.') },
+  options: { similarity: z.number().min(-1).max(1).default(0.25).describe('Merging stops under this cosine.') },
   async run(input, { similarity }, context) {
     const { channels } = input;
     const hasEmbeddings = channels.every(({ embedding }) => embedding);

@@ -1,4 +1,4 @@
-import { defineStage, slot, type Audio, type Kind, type Seconds } from '@diarist/core';
+import { audioFromSamples, defineStage, readSamples, slot, type Audio, type Kind, type Seconds } from '@diarist/core';
 import * as z from 'zod';
 import { listen, type HeardWindow } from './listen.js';
 import { skipSilence } from './skip-silence.js';
@@ -17,6 +17,16 @@ const hearingKind: Kind<Audio, Hearings> = {
   description: "Audio to each window's activities",
 };
 
+/** A model may read a recording more than once, as for its background. Up to this long it is decoded only once. */
+const MOST_HELD: Seconds = 600;
+
+async function heldIfShort(audio: Audio): Promise<Audio> {
+  if ((audio.duration ?? Infinity) >= MOST_HELD) return audio;
+  // A duration is only an estimate until the audio has been read.
+  const samples = await readSamples(audio, { start: 0, end: MOST_HELD });
+  return samples.length < MOST_HELD * audio.sampleRate ? audioFromSamples(samples, audio.sampleRate, audio.id) : audio;
+}
+
 /** The slow part of a windowed pipeline. As a stage of its own, it is shared by pipelines that only decode differently. */
 export const hearAll = defineStage({
   name: 'hear-all',
@@ -26,7 +36,7 @@ export const hearAll = defineStage({
   slots: { model: slot(windowModelKind, 'The model.') },
   async run(audio, settings, context) {
     const model = await context.call(settings.model, audio);
-    const { audio: rest, start } = await skipSilence(audio);
+    const { audio: rest, start } = await skipSilence(await heldIfShort(audio));
     return { model, start, windows: await listen(rest, model, settings.hop * model.window, context) };
   },
 });

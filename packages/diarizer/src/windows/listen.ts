@@ -1,5 +1,4 @@
-import type { Audio, Context, Seconds } from '@diarist/core';
-import { cutWindows } from './cut-windows.js';
+import { cutWindows, progressThrough, type Audio, type Context, type Seconds } from '@diarist/core';
 import type { Hearing, WindowModel } from './window-model.js';
 
 /** What a model heard in one window of a recording. */
@@ -13,16 +12,19 @@ const BATCH = 4;
 
 /** Runs a model over all of a recording. */
 export async function listen(audio: Audio, model: WindowModel, hop: Seconds, context: Context): Promise<HeardWindow[]> {
-  const heard: HeardWindow[] = [];
+  const batches: Promise<HeardWindow[]>[] = [];
   const hear = async (windows: readonly Audio[]) => {
     const starts = windows.map(({ origin }) => origin?.start ?? 0);
-    const hearings = await model.hear(windows);
-    heard.push(...hearings.map((hearing, i) => ({ ...hearing, first: Math.round(starts[i] / model.step) })));
-    await context.progress('diarizing', audio.duration ? starts[0] / audio.duration : undefined);
+    const batch = model.hear(windows).then((hearings) => hearings.map((hearing, i) => ({ ...hearing, first: Math.round(starts[i] / model.step) })));
+    // A failure is met below, when the batch is waited for.
+    batch.catch(() => undefined);
+    // While a model in another thread works on one batch, this thread prepares the next.
+    await batches.at(-1);
+    batches.push(batch);
+    await progressThrough(audio, 'diarizing', starts[0], context);
   };
   const waiting: Audio[] = [];
-  for await (const window of cutWindows(audio, { ...model, hop }))
-    if (waiting.push(window) === BATCH) await hear(waiting.splice(0));
+  for await (const window of cutWindows(audio, { ...model, hop })) if (waiting.push(window) === BATCH) await hear(waiting.splice(0));
   if (waiting.length > 0) await hear(waiting);
-  return heard;
+  return (await Promise.all(batches)).flat();
 }

@@ -1,16 +1,4 @@
-import {
-  concatenate,
-  ConfigError,
-  InputError,
-  messageOf,
-  windowOf,
-  type Audio,
-  type Context,
-  type Frames,
-  type Seconds,
-  type StageFunction,
-  type Tensor,
-} from '@diarist/core';
+import { concatenate, ConfigError, cutWindows, InputError, messageOf, progressThrough, windowOf, type Audio, type Context, type Frames, type Seconds, type StageFunction, type Tensor } from '@diarist/core';
 import { fetchWeights, loadModel, providerOption, readWeights, type Weights } from '@diarist/nn';
 import * as z from 'zod';
 
@@ -77,28 +65,14 @@ export async function runFrozen(audio: Audio, encoder: FrozenEncoder, context: C
     );
   };
 
-  const length = Math.round(window * audio.sampleRate);
   const pieces: Tensor[] = [];
-  let [buffer, filled] = [new Float32Array(length), 0];
-  const flush = async () => {
-    pieces.push(await encode(windowOf(audio, pieces.length * window, buffer, length)));
-    await context.progress(
-      'encoding',
-      audio.duration ? Math.min(1, (pieces.length * window) / audio.duration) : undefined,
-    );
-  };
-  for await (const block of audio.blocks()) {
-    for (let at = 0; at < block.length;) {
-      const part = block.subarray(at, at + length - filled);
-      buffer.set(part, filled);
-      [filled, at] = [filled + part.length, at + part.length];
-      if (filled < length) break;
-      await flush();
-      [buffer, filled] = [new Float32Array(length), 0];
-    }
+  for await (const piece of cutWindows(audio, { window, hop: window, step: window }, true)) {
+    pieces.push(await encode(piece));
+    await progressThrough(audio, 'encoding', pieces.length * window, context);
   }
-  const windows = pieces.length + filled / length;
-  if (filled > 0 || pieces.length === 0) await flush();
+  const windows = Math.min(pieces.length, (audio.duration ?? Infinity) / window);
+  // Even no frames have a width, which only the model knows.
+  if (pieces.length === 0) pieces.push(await encode(windowOf(audio, 0, new Float32Array(), Math.round(window * audio.sampleRate))));
 
   const [, frames, width] = pieces[0].shape;
   const count = Math.ceil(windows * frames - 1e-6);

@@ -31,6 +31,8 @@ const COLUMNS = {
   source: ['source', 'src_file', 'speaker'],
 };
 
+const plain = (text = '') => text.toLowerCase().replaceAll(' ', '');
+
 /** The clips in a folder or a table. */
 export function readClips(given: ClipSource): Clip[] {
   const { path, audio = dirname(path), where = {}, label } = given;
@@ -38,12 +40,12 @@ export function readClips(given: ClipSource): Clip[] {
   if (existsSync(esc50)) return readClips({ audio: join(path, 'audio'), ...given, path: esc50 });
   const rows: Partial<Record<string, string>>[] = isFolder(path)
     ? findAudio([resolve(path)]).map((file) => ({ path: file, class: relative(path, dirname(file)).split(sep)[0] }))
-    : readRecords(path);
-  const unknown = Object.keys(where).find((column) => rows.length > 0 && !(column.toLowerCase() in rows[0]));
+    : readRecords(path, COLUMNS.path);
+  const unknown = Object.keys(where).find((column) => rows.length > 0 && !(plain(column) in rows[0]));
   if (unknown) throw new InputError(`${path} has no column "${unknown}". It has: ${Object.keys(rows[0]).join(', ')}.`);
   const clips = rows
     .filter((row) =>
-      Object.entries(where).every(([column, values]) => values.includes(row[column.toLowerCase()] ?? '')),
+      Object.entries(where).every(([column, values]) => values.some((value) => plain(value) === plain(row[plain(column)]))),
     )
     .map((row) => {
       const [file, own, source] = Object.values(COLUMNS).map((names) => names.map((name) => row[name]).find(Boolean));
@@ -53,6 +55,6 @@ export function readClips(given: ClipSource): Clip[] {
         throw new InputError(`${path}: ${file} has no class. Put it in a folder for its class, or give a "label".`);
       return { path: resolve(audio, file), label: name, source: source ?? relative(audio, resolve(audio, file)) };
     });
-  if (clips.length === 0) throw new InputError(`${path}: no clip meets ${JSON.stringify(where)}.`);
+  if (clips.length === 0) throw new InputError(`${path}: ${rows.length > 0 ? `no clip meets ${JSON.stringify(where)}` : 'it lists no clips'}.`);
   return clips;
 }

@@ -6,6 +6,8 @@ import type { Plan } from './shard-task.js';
 /** Text from the user's data, which Markdown is to show as it is. */
 const literal = (text: string) => text.replace(/[\\`*_[\]<>|&#]/g, '\\$&').replace(/\s/g, ' ');
 
+const INHERITED = ", and those of the model that it started from. diarist's shipped models are non-commercial";
+
 /** A model's card, in Markdown. It holds no path. */
 export function modelCard(
   { config, der }: ExportedModel,
@@ -23,7 +25,7 @@ export function modelCard(
       : `${corpus.validation.length} recordings`;
   const isHeldOut = !training.some(({ index }) => index === corpus.validation[0].index);
   const rows = [
-    ['Licence', card.license ?? "That of the training data, which the recipe's `card.license` did not state"],
+    ['Licence', card.license ?? `Not stated. The terms of the training data apply${from ? INHERITED : ''}`],
     ['Network', `${literal(config.network.use)}, on ${window} s windows of 16 kHz mono`],
     [
       'Labels',

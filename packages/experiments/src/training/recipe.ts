@@ -25,6 +25,7 @@ function recipeSchema(base: string) {
       weightDecay: z.number().min(0).max(10).default(0.05),
       clip: z.number().positive().default(5),
       seed,
+      validationMix: z.strictObject(mixOptions).optional(),
       validateEvery: z.int().min(1).default(20000),
       cache: path.optional(),
       cacheFrozen: z.boolean().default(false),

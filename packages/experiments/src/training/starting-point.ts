@@ -1,4 +1,4 @@
-import { ConfigError, specOf, type Context, type Stage } from '@diarist/core';
+import { ConfigError, type Context, type Stage } from '@diarist/core';
 import { inherit, networkKind, type Network, type NetworkWiring } from '@diarist/diarizer';
 import { fileError } from '@diarist/io';
 import { initialize, readOnnxWeights, viewParameters, type Parameter, type Weights } from '@diarist/nn';
@@ -20,8 +20,9 @@ export async function findStartingPoint({ network, from, base }: Recipe): Promis
   // Only the recipe may name modules: a model's folder is data.
   const origin = { base, plugins: network !== undefined };
   const stage = await configureStage(networkKind, network ?? parent?.config.network ?? 'events-network', origin);
-  if (!specOf(stage)) throw new ConfigError('A network whose slots default to bare functions cannot be saved.');
-  return { network: stage, parent };
+  if (!stage.spec) throw new ConfigError('A network whose slots default to bare functions cannot be saved.');
+  // Once more from its spec, so that paths that were left at their defaults also start from the recipe's folder.
+  return { network: await configureStage(networkKind, stage.spec, origin), parent };
 }
 
 function readParent(folder: string): StartingPoint['parent'] {

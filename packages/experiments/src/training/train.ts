@@ -89,13 +89,15 @@ export async function train(source: string | object, options: TrainOptions = {})
     context.warn(`Going on from the checkpoint in ${folder}, after ${history.step * batch} examples.`);
 
   const inherited = start.parent?.config.examples ?? 0;
+  const onProgress = () => options.onProgress?.({ task: 'validating', fraction: history.step / steps });
+  const validating = createContext({ ...options, threads, onProgress });
   const finish = async () => {
     const examples = history.step * batch;
     const model = await exportModel(
       exported,
       viewParameters(parameters, state.weights),
       { ...plan, examples: inherited + examples },
-      context,
+      validating,
     );
     history.validations = [
       ...history.validations.filter((point) => point.examples < examples),

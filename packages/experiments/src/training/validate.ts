@@ -27,9 +27,9 @@ const MEDIANS = [1, 3, 5, 7, 9, 11];
 /** Validation scenes are the same whatever a run's own seed. */
 const SCENE_SEED = -1;
 
-async function* recordings(corpus: Corpus, { mix, validation, window, validationScenes }: Recipe) {
+async function* recordings(corpus: Corpus, { mix, validation, window, validationScenes, validationMix }: Recipe) {
   if (mix && !validation) {
-    const mixScene = createMixer(paletteOf(corpus, corpus.validation), mix, { window, longest: window });
+    const mixScene = createMixer(paletteOf(corpus, corpus.validation), validationMix ?? mix, { window, longest: window });
     for (let i = 0; i < validationScenes; i++) {
       const { samples, segments } = await mixScene(window, createDice(deriveSeed(SCENE_SEED, i)));
       yield { audio: audioFromSamples(samples, SAMPLE_RATE), segments, region: undefined };

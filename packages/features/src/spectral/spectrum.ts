@@ -1,14 +1,4 @@
-import {
-  defineStage,
-  roundUp,
-  slot,
-  type Audio,
-  type Context,
-  type Frames,
-  type Kind,
-  type None,
-  type Settings,
-} from '@diarist/core';
+import { defineStage, progressThrough, roundUp, slot, type Audio, type Context, type Frames, type Kind, type None, type Settings } from '@diarist/core';
 import * as z from 'zod';
 import { createRecycler } from '../recycler.js';
 import { extendEdges } from './extend-edges.js';
@@ -99,10 +89,7 @@ async function* transform(
       centre += at;
       started ||= at < block.length;
       yield block.subarray(at);
-      await context.progress(
-        'listening',
-        audio.duration ? Math.min(1, centre / sampleRate / audio.duration) : undefined,
-      );
+      await progressThrough(audio, 'listening', centre / sampleRate, context);
     }
   }
   const takeFrames = (frames: number): Frames => {

@@ -1,4 +1,4 @@
-import { defineStage, maskToTimeline, speechKind, toTimeline, type Seconds, type Timeline } from '@diarist/core';
+import { defineStage, maskToTimeline, progressThrough, speechKind, toTimeline, type Seconds, type Timeline } from '@diarist/core';
 import * as z from 'zod';
 
 /** Werning and Haeb-Umbach label a clip by blocks this long, within this many decibels of the loudest. */
@@ -42,7 +42,7 @@ export const energy = defineStage({
         for (position += end - at; at < end; at++) sum += samples[at] * samples[at];
         powers.push(sum);
       }
-      await context.progress('listening');
+      await progressThrough(audio, 'listening', position / audio.sampleRate, context);
     }
     return loudBlocks(powers, position / audio.sampleRate, gap, range).active;
   },

@@ -1,10 +1,16 @@
+import { InputError } from '@diarist/core';
 import { readText } from '../files/read-text.js';
 import { parseRows } from './delimited.js';
+import { splitLines } from './lines.js';
+import { possibleHeaders } from './table-columns.js';
 
-/** The rows of a table with a header, each by its columns' names in lower case. Tabs, semicolons or commas part them. */
-export function readRecords(path: string): Partial<Record<string, string>>[] {
+/** The rows of a table, each by its columns' names in lower case. Its header is the first line with one of the `keys`. */
+export function readRecords(path: string, keys: readonly string[]): Partial<Record<string, string>>[] {
   const text = readText(path);
-  const delimiter = ['\t', ';'].find((mark) => /\S.*/.exec(text)?.[0].includes(mark)) ?? ',';
-  const [header = [], ...rows] = parseRows(text, path, delimiter).rows.filter((row) => row.some(Boolean));
-  return rows.map((row) => Object.fromEntries(header.map((name, i) => [name.toLowerCase(), row.at(i)])));
+  const layout = [...possibleHeaders(splitLines(text.slice(0, 8192)))].find(({ cells }) => keys.some((key) => cells.includes(key)));
+  if (!layout) throw new InputError(`${path}: the table needs a header with a column called ${keys.join(' or ')}.`);
+  const [header, ...rows] = parseRows(text, path, layout.delimiter, layout.firstLine - 1).rows;
+  return rows
+    .filter((row) => row.some(Boolean) && !/^(#|```)/.test(row[0]))
+    .map((row) => Object.fromEntries(header.map((name, i) => [name.toLowerCase().replaceAll(' ', ''), row.at(i)])));
 }

@@ -34,17 +34,24 @@ export interface Layout {
 /** A title or comments may take this many lines above the header. */
 const MOST_ABOVE = 20;
 
-/** Finds the first line whose cells name the columns that are needed. */
-export function findHeader(lines: readonly string[], isEnough: (columns: Columns) => boolean): Layout | undefined {
+/** Each way to read one of the first lines as a header, from the top: its cells as they are in {@link NAMES}. */
+export function* possibleHeaders(lines: readonly string[]) {
   for (const [i, line] of lines.slice(0, MOST_ABOVE).entries()) {
     for (const delimiter of ['\t', ';', ',']) {
       const cells = line
         .split(delimiter)
         .map((cell) => cell.toLowerCase().replace(/[\s_([]+(s|secs?|seconds)[)\]]?\W*$|[^a-z]/g, ''));
-      const find = (names: readonly string[]) => cells.indexOf(names.find((name) => cells.includes(name)) ?? '?');
-      const columns = Object.fromEntries(Object.entries(NAMES).map(([key, names]) => [key, find(names)])) as Columns;
-      if (isEnough(columns)) return { delimiter, columns, firstLine: i + 2 };
+      yield { cells, delimiter, firstLine: i + 2 };
     }
+  }
+}
+
+/** Finds the first line whose cells name the columns that are needed. */
+export function findHeader(lines: readonly string[], isEnough: (columns: Columns) => boolean): Layout | undefined {
+  for (const { cells, ...layout } of possibleHeaders(lines)) {
+    const find = (names: readonly string[]) => cells.indexOf(names.find((name) => cells.includes(name)) ?? '?');
+    const columns = Object.fromEntries(Object.entries(NAMES).map(([key, names]) => [key, find(names)])) as Columns;
+    if (isEnough(columns)) return { ...layout, columns };
   }
   return undefined;
 }

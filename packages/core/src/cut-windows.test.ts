@@ -1,4 +1,4 @@
-import { readSamples, type Audio } from '@diarist/core';
+import { readSamples, type Audio } from './audio.js';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { cutWindows } from './cut-windows.js';

@@ -1,12 +1,15 @@
-import { windowOf, type Audio, type Seconds } from '@diarist/core';
+import { windowOf, type Audio } from './audio.js';
+import type { Seconds } from './units.js';
 
 /**
  * Cuts audio into windows as it is read. They start `hop` apart, each on a multiple of `step`, and the last is moved back
- * to end with the audio. Audio shorter than a window is padded; empty audio has none.
+ * to end with the audio, or with `pad` stays in its place and is padded.
+ * Audio shorter than a window is padded; empty audio has none.
  */
 export async function* cutWindows(
   audio: Audio,
   sizes: Record<'window' | 'hop' | 'step', Seconds>,
+  pad = false,
 ): AsyncGenerator<Audio> {
   const { sampleRate } = audio;
   const [length, step] = [sizes.window, sizes.step].map((time) => Math.round(time * sampleRate));
@@ -29,5 +32,6 @@ export async function* cutWindows(
     }
   }
   if (filled > 0 && filled < length) yield cut(0);
+  else if (pad && filled > length) yield cut(hop);
   else if (filled - length >= step) yield cut(step * Math.floor((filled - length) / step));
 }
