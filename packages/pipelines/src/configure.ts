@@ -76,7 +76,8 @@ async function build(config: unknown, { kind, path, fallback }: Place, origin: O
   if (typeof given !== 'object' || !given || Array.isArray(given))
     throw refuse(`${JSON.stringify(config)} is neither a name nor a set of options`);
   if (path.split('.').length > DEEPEST) throw new ConfigError(`Stages are nested more than ${DEEPEST} deep.`);
-  const { use, ...settings } = { ...(!('use' in given) && fallback), ...given } as Record<string, unknown>;
+  const inherited = 'use' in given ? undefined : fallback;
+  const { use, ...settings } = { ...inherited, ...given } as Record<string, unknown>;
   if (typeof use !== 'string') throw refuse('"use" must name a stage');
 
   const builtIn = STAGES.find(({ definition }) => definition.name === use);
@@ -103,7 +104,8 @@ async function build(config: unknown, { kind, path, fallback }: Place, origin: O
   const named: Record<string, unknown> = {};
   for (const [name, slot] of Object.entries(definition.slots ?? {})) {
     if (settings[name] === undefined) continue;
-    const place = { kind: slot.kind.name, path: `${path}.${name}`, fallback: slot.default && specOf(slot.default) };
+    const standing = (inherited?.[name] as Spec | undefined) ?? (slot.default && specOf(slot.default));
+    const place = { kind: slot.kind.name, path: `${path}.${name}`, fallback: standing };
     named[name] = await build(settings[name], place, origin);
   }
   if (builtIn && typeof settings.path === 'string' && !settings.path.startsWith('hf:'))

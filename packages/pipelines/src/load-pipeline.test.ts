@@ -46,3 +46,8 @@ test('every option has a default and a description', () => {
   expect(options.length).toBeGreaterThan(30);
   expect(options.filter((option) => option.default === undefined || !option.description)).toEqual([]);
 });
+
+test("a change deep inside a preset keeps the preset's other choices", async () => {
+  const { spec } = await loadPipeline('binary-key-2011', ['features.spectrum.step=0.005']);
+  expect(spec?.features).toMatchObject({ coefficients: 19, spectrum: { window: 0.025, step: 0.005 } });
+});

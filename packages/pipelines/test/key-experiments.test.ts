@@ -51,9 +51,7 @@ test.each([
     const frames = zeros(Math.floor(samples.length / RATE / step), width);
     for (let i = 0; i < frames.data.length; i++) {
       const time = (Math.floor(i / width) + 0.5) * step;
-      const voice = (
-        reference.segments.findLast(({ start }) => start <= time + step / 2)?.label.charCodeAt(0) ?? 0
-      );
+      const voice = reference.segments.findLast(({ start }) => start <= time + step / 2)?.label.charCodeAt(0) ?? 0;
       frames.data[i] = 5 * Math.sin(voice * (1 + (i % width))) + 0.1 * Math.sin(1.7 * i * i);
     }
     return { ...frames, start: step / 2, step };

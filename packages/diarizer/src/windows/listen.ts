@@ -15,7 +15,9 @@ export async function listen(audio: Audio, model: WindowModel, hop: Seconds, con
   const batches: Promise<HeardWindow[]>[] = [];
   const hear = async (windows: readonly Audio[]) => {
     const starts = windows.map(({ origin }) => origin?.start ?? 0);
-    const batch = model.hear(windows).then((hearings) => hearings.map((hearing, i) => ({ ...hearing, first: Math.round(starts[i] / model.step) })));
+    const batch = model
+      .hear(windows)
+      .then((hearings) => hearings.map((hearing, i) => ({ ...hearing, first: Math.round(starts[i] / model.step) })));
     // A failure is met below, when the batch is waited for.
     batch.catch(() => undefined);
     // While a model in another thread works on one batch, this thread prepares the next.
@@ -24,7 +26,8 @@ export async function listen(audio: Audio, model: WindowModel, hop: Seconds, con
     await progressThrough(audio, 'diarizing', starts[0], context);
   };
   const waiting: Audio[] = [];
-  for await (const window of cutWindows(audio, { ...model, hop })) if (waiting.push(window) === BATCH) await hear(waiting.splice(0));
+  for await (const window of cutWindows(audio, { ...model, hop }))
+    if (waiting.push(window) === BATCH) await hear(waiting.splice(0));
   if (waiting.length > 0) await hear(waiting);
   return (await Promise.all(batches)).flat();
 }

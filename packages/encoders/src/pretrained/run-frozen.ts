@@ -1,4 +1,18 @@
-import { concatenate, ConfigError, cutWindows, InputError, messageOf, progressThrough, windowOf, type Audio, type Context, type Frames, type Seconds, type StageFunction, type Tensor } from '@diarist/core';
+import {
+  concatenate,
+  ConfigError,
+  cutWindows,
+  InputError,
+  messageOf,
+  progressThrough,
+  windowOf,
+  type Audio,
+  type Context,
+  type Frames,
+  type Seconds,
+  type StageFunction,
+  type Tensor,
+} from '@diarist/core';
 import { fetchWeights, loadModel, providerOption, readWeights, type Weights } from '@diarist/nn';
 import * as z from 'zod';
 
@@ -72,7 +86,8 @@ export async function runFrozen(audio: Audio, encoder: FrozenEncoder, context: C
   }
   const windows = Math.min(pieces.length, (audio.duration ?? Infinity) / window);
   // Even no frames have a width, which only the model knows.
-  if (pieces.length === 0) pieces.push(await encode(windowOf(audio, 0, new Float32Array(), Math.round(window * audio.sampleRate))));
+  if (pieces.length === 0)
+    pieces.push(await encode(windowOf(audio, 0, new Float32Array(), Math.round(window * audio.sampleRate))));
 
   const [, frames, width] = pieces[0].shape;
   const count = Math.ceil(windows * frames - 1e-6);

@@ -7,7 +7,10 @@ const { folder, save } = scratchFolder();
 
 test.each([
   ['commas', 'path,class,source,split\ndog/a.wav,dog,7,train\ndog/b.wav,dog,8,test\n'],
-  ['a title, semicolons and other names', '\uFEFFMy clips;;\r\n\r\nSplit;File name;Category;src_file\r\nTrain;dog/a.wav;dog;7\r\n;;;\r\n'],
+  [
+    'a title, semicolons and other names',
+    '\uFEFFMy clips;;\r\n\r\nSplit;File name;Category;src_file\r\nTrain;dog/a.wav;dog;7\r\n;;;\r\n',
+  ],
 ])('a table with %s is read, and only the rows asked for', (_, text) => {
   expect(readClips({ path: save('clips.csv', text), where: { split: ['train'] } })).toEqual([
     { path: join(folder, 'dog/a.wav'), label: 'dog', source: '7' },

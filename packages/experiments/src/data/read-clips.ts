@@ -45,7 +45,9 @@ export function readClips(given: ClipSource): Clip[] {
   if (unknown) throw new InputError(`${path} has no column "${unknown}". It has: ${Object.keys(rows[0]).join(', ')}.`);
   const clips = rows
     .filter((row) =>
-      Object.entries(where).every(([column, values]) => values.some((value) => plain(value) === plain(row[plain(column)]))),
+      Object.entries(where).every(([column, values]) =>
+        values.some((value) => plain(value) === plain(row[plain(column)])),
+      ),
     )
     .map((row) => {
       const [file, own, source] = Object.values(COLUMNS).map((names) => names.map((name) => row[name]).find(Boolean));
@@ -55,6 +57,9 @@ export function readClips(given: ClipSource): Clip[] {
         throw new InputError(`${path}: ${file} has no class. Put it in a folder for its class, or give a "label".`);
       return { path: resolve(audio, file), label: name, source: source ?? relative(audio, resolve(audio, file)) };
     });
-  if (clips.length === 0) throw new InputError(`${path}: ${rows.length > 0 ? `no clip meets ${JSON.stringify(where)}` : 'it lists no clips'}.`);
+  if (clips.length === 0)
+    throw new InputError(
+      `${path}: ${rows.length > 0 ? `no clip meets ${JSON.stringify(where)}` : 'it lists no clips'}.`,
+    );
   return clips;
 }

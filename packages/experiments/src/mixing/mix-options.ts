@@ -10,15 +10,9 @@ const range = (schema: z.ZodNumber, low: number, high: number) =>
 /** How scenes are mixed. `docs/training.md` describes each option. */
 export const mixOptions = {
   classes: range(z.int().min(1).max(32), 1, 4),
-  fewer: z
-    .number()
-    .positive()
-    .max(10)
-    .default(1),
+  fewer: z.number().positive().max(10).default(1),
   repeats: range(z.int().min(1).max(16), 1, 2),
-  weights: z
-    .record(z.string(), z.number().positive())
-    .default({}),
+  weights: z.record(z.string(), z.number().positive()).default({}),
   gain: z.number().min(0).max(60).default(5),
   speed: z.number().min(1).max(4).default(1.35),
   equalizer: z.number().min(0).max(40).default(10),

@@ -51,6 +51,8 @@ export interface TrainingResult {
 const CHECKPOINT_MILLISECONDS = 30_000;
 /** The most points in the plot of the loss. */
 const POINTS = 200;
+/** The last of those, over which the loss is reported. */
+const RECENT = 5;
 
 /** Trains a network by a recipe, a file or the same as data. If its output folder holds a checkpoint, it goes on from there. */
 export async function train(source: string | object, options: TrainOptions = {}): Promise<TrainingResult> {
@@ -119,7 +121,7 @@ export async function train(source: string | object, options: TrainOptions = {})
     };
     for await (const { step, loss } of fit({ ...recipe, parameters, state, done, steps, threads, batch: draw })) {
       const examples = step * batch;
-      const point = record(history, { step, examples, loss, passedOver }, Math.ceil(steps / POINTS));
+      const recent = record(history, { step, examples, loss, passedOver }, Math.ceil(steps / POINTS));
       if (options.signal?.aborted || performance.now() - saved > CHECKPOINT_MILLISECONDS) {
         saveCheckpoint(folder, state, history, identity);
         saved = performance.now();
@@ -127,7 +129,7 @@ export async function train(source: string | object, options: TrainOptions = {})
       options.signal?.throwIfAborted();
       const der = step < steps && examples % validateEvery < batch ? (await finish()).der : undefined;
       const speed = ((step - done) * batch * 1000) / (performance.now() - began);
-      options.onStep?.({ examples, total: steps * batch, loss: point.sum / point.steps, speed, der });
+      options.onStep?.({ examples, total: steps * batch, loss: recent, speed, der });
     }
   } finally {
     await pool.destroy();
@@ -137,17 +139,14 @@ export async function train(source: string | object, options: TrainOptions = {})
   return { folder, der: model.der, threshold: model.config.threshold, filtered: history.filtered };
 }
 
-/** Adds a step to a history, whose losses are summed in stretches of steps. It returns the latest stretch. */
-function record(
-  history: History,
-  latest: Record<'step' | 'examples' | 'loss' | 'passedOver', number>,
-  stretch: number,
-) {
-  const { step, examples, loss, passedOver } = latest;
+/** Adds a step to a history, whose losses are summed in stretches of steps. It returns the mean of the last few. */
+function record(history: History, taken: Record<'step' | 'examples' | 'loss' | 'passedOver', number>, stretch: number) {
+  const { step, examples, loss, passedOver } = taken;
   const last = history.losses.at(-1);
   const point = last && last.steps < stretch ? last : { examples, sum: 0, steps: 0 };
   if (point !== last) history.losses.push(point);
   Object.assign(point, { examples, sum: point.sum + loss, steps: point.steps + 1 });
   Object.assign(history, { step, filtered: history.filtered + passedOver });
-  return point;
+  const latest = history.losses.slice(-RECENT);
+  return latest.reduce((total, { sum }) => total + sum, 0) / latest.reduce((total, { steps }) => total + steps, 0);
 }

@@ -29,7 +29,10 @@ const SCENE_SEED = -1;
 
 async function* recordings(corpus: Corpus, { mix, validation, window, validationScenes, validationMix }: Recipe) {
   if (mix && !validation) {
-    const mixScene = createMixer(paletteOf(corpus, corpus.validation), validationMix ?? mix, { window, longest: window });
+    const mixScene = createMixer(paletteOf(corpus, corpus.validation), validationMix ?? mix, {
+      window,
+      longest: window,
+    });
     for (let i = 0; i < validationScenes; i++) {
       const { samples, segments } = await mixScene(window, createDice(deriveSeed(SCENE_SEED, i)));
       yield { audio: audioFromSamples(samples, SAMPLE_RATE), segments, region: undefined };

@@ -1,4 +1,15 @@
-import { defineStage, progressThrough, roundUp, slot, type Audio, type Context, type Frames, type Kind, type None, type Settings } from '@diarist/core';
+import {
+  defineStage,
+  progressThrough,
+  roundUp,
+  slot,
+  type Audio,
+  type Context,
+  type Frames,
+  type Kind,
+  type None,
+  type Settings,
+} from '@diarist/core';
 import * as z from 'zod';
 import { createRecycler } from '../recycler.js';
 import { extendEdges } from './extend-edges.js';

@@ -1,4 +1,12 @@
-import { defineStage, maskToTimeline, progressThrough, speechKind, toTimeline, type Seconds, type Timeline } from '@diarist/core';
+import {
+  defineStage,
+  maskToTimeline,
+  progressThrough,
+  speechKind,
+  toTimeline,
+  type Seconds,
+  type Timeline,
+} from '@diarist/core';
 import * as z from 'zod';
 
 /** Werning and Haeb-Umbach label a clip by blocks this long, within this many decibels of the loudest. */

@@ -7,7 +7,9 @@ import { possibleHeaders } from './table-columns.js';
 /** The rows of a table, each by its columns' names in lower case. Its header is the first line with one of the `keys`. */
 export function readRecords(path: string, keys: readonly string[]): Partial<Record<string, string>>[] {
   const text = readText(path);
-  const layout = [...possibleHeaders(splitLines(text.slice(0, 8192)))].find(({ cells }) => keys.some((key) => cells.includes(key)));
+  const layout = [...possibleHeaders(splitLines(text.slice(0, 8192)))].find(({ cells }) =>
+    keys.some((key) => cells.includes(key)),
+  );
   if (!layout) throw new InputError(`${path}: the table needs a header with a column called ${keys.join(' or ')}.`);
   const [header, ...rows] = parseRows(text, path, layout.delimiter, layout.firstLine - 1).rows;
   return rows
