@@ -3,7 +3,7 @@ import * as nn from '@diarist/nn';
 import * as z from 'zod';
 import { attractors, poolActive } from './attractors.js';
 import { bestChannels, binaryCrossEntropy, crossEntropy, meanLoss } from './losses.js';
-import { networkKind } from './network.js';
+import { networkKind, type Network, type Target } from './network.js';
 import { transformerLayer } from './transformer.js';
 
 /** Cosines are multiplied by this to make logits. */
@@ -39,7 +39,7 @@ export const pitNetwork = defineStage({
   },
   slots: { encoder: slot(nn.encoderKind, 'The frames to diarize.') },
   check: ({ width, heads }) => (width % heads ? `cannot share a width of ${width} among ${heads} heads` : undefined),
-  async run({ scope: root, read, classes }, settings, context) {
+  async run({ scope: root, read, classes }, settings, context): Promise<Network> {
     const { channels, width, embedding, sideLoss } = settings;
     const { value: encoded, step } = await context.call(settings.encoder, { scope: root.in('encoder'), read });
     const scope = root.in('head');
@@ -67,7 +67,7 @@ export const pitNetwork = defineStage({
       if (sideLoss) outputs.frameClasses = nn.add(nn.linear(scope.in('classes'), encoded, classes), ABSENT);
     }
 
-    const loss = (computed: nn.Tensors, targets: Parameters<typeof meanLoss>[2]) =>
+    const loss = (computed: nn.Tensors, targets: readonly Target[]) =>
       meanLoss(computed, Object.keys(outputs), targets, (parts, { classes: heard, activity }, weight) => {
         const assignments = logits.map((_, i) => bestChannels(parts[`logits${i}`], activity));
         let total = 0;

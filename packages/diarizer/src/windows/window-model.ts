@@ -30,6 +30,7 @@ export interface WindowModel extends Decoding {
   readonly classes?: readonly string[];
   /** Otherwise labels are this word and a number. */
   readonly label: string;
+  /** Runs it on a batch of windows. */
   hear(windows: readonly Audio[]): Promise<Hearing[]>;
 }
 

@@ -34,6 +34,7 @@ export interface TrainingStatus {
 export interface TrainOptions extends Pick<RunOptions, 'signal' | 'threads' | 'onProgress' | 'onWarning'> {
   /** Changes to the recipe, each `a.b=value`. */
   readonly changes?: readonly string[];
+  /** Told after each step. */
   readonly onStep?: (status: TrainingStatus) => void;
 }
 

@@ -19,6 +19,7 @@ export interface Pass {
   readonly inputs: Tensors;
   /** Draws the dropout masks. */
   readonly random: () => number;
+  /** Judges the network's outputs. */
   readonly lossOf: (outputs: Tensors) => Loss;
   /** Laid out as the weights. It gets each weight's gradient, and each running statistic's next value. */
   readonly into: Float32Array;
