@@ -25,12 +25,12 @@ test.each([
   [
     'binary-keyy',
     [],
-    'there is no stage, module or package "binary-keyy". The stages of kind "pipeline" are: binary-key.',
+    'there is no stage, module or package "binary-keyy". The stages of kind "pipeline" are: binary-key, binary-key-2011,',
   ],
   [
     'binary-key',
     ['speech=mfcc'],
-    'pipeline.speech: mfcc is of kind "features". The stages of kind "speech" are: level-voicing.',
+    'pipeline.speech: mfcc is of kind "features". The stages of kind "speech" are: level-voicing, energy, reference-speech.',
   ],
   ['binary-key', ['kbm.sise=9'], 'farthest-means has no option "sise". It takes: size, window, pool.'],
   ['binary-key', ['kbm.size=many'], 'farthest-means.size cannot be "many".'],
@@ -41,10 +41,12 @@ test.each([
   await expect(loadPipeline(source, changes)).rejects.toThrow(message);
 });
 
-test('every option has a default and a description', () => {
+test('every option has a description, and a default unless it names a model or a file, or a model decides it', () => {
   const options = STAGES.flatMap((stage) => describeStage(stage).options);
   expect(options.length).toBeGreaterThan(30);
-  expect(options.filter((option) => option.default === undefined || !option.description)).toEqual([]);
+  expect(options.filter(({ description }) => !description)).toEqual([]);
+  const open = options.filter((option) => option.default === undefined).map(({ name }) => name);
+  expect(new Set(open)).toEqual(new Set(['name', 'path', 'threshold', 'margin', 'median', 'layers', 'layout']));
 });
 
 test("a change deep inside a preset keeps the preset's other choices", async () => {
