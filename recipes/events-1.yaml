@@ -1,4 +1,4 @@
-# The first of four parts of training `events` and `events-whisper`, at a steady rate.
+# The first of three parts of training `events` and `events-whisper`, at a steady rate.
 network: events-network
 output: ../runs/events-1
 mix:

@@ -1,5 +1,5 @@
-# As events.yaml, on the same scenes.
-from: ../runs/events-whisper-3
+# As events.yaml, from the same start and on the same scenes, with Whisper's encoder added.
+from: ../runs/events-2
 network: { use: events-whisper-network, embeddingLoss: 0.15 }
 output: ../runs/events-whisper
 mix:
@@ -27,14 +27,14 @@ mix:
   fewer: 0.75
   long: 0.2
   empty: 0.03
-examples: 32000
+examples: 64000
 batch: 32
 shard: 8
 optimizer: muon
-rate: 0.0008
+rate: 0.0015
 weightDecay: 0.1
 warmup: 50
-seed: 3
+seed: 2
 validationScenes: 600
 # The sounds as they were recorded, and as few as in real clips: DESED's have 1.6 classes.
 validationMix: { classes: [1, 3], fewer: 0.75, speed: 1, equalizer: 0 }

@@ -1,5 +1,5 @@
-# The last part of `events`, which starts again at half the rate.
-from: ../runs/events-3
+# The last part of `events`, in which the rate falls to zero.
+from: ../runs/events-2
 network: { use: events-network, embeddingLoss: 0.15 }
 output: ../runs/events
 mix:
@@ -27,14 +27,14 @@ mix:
   fewer: 0.75
   long: 0.2
   empty: 0.03
-examples: 32000
+examples: 64000
 batch: 32
 shard: 8
 optimizer: muon
-rate: 0.0008
+rate: 0.0015
 weightDecay: 0.1
 warmup: 50
-seed: 3
+seed: 2
 validationScenes: 600
 # The sounds as they were recorded, and as few as in real clips: DESED's have 1.6 classes.
 validationMix: { classes: [1, 3], fewer: 0.75, speed: 1, equalizer: 0 }
