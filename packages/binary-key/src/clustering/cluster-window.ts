@@ -81,7 +81,7 @@ export async function clusterWindow(
 }
 
 /** The frames of speech that vote: all but the share whose first feature, the energy in MFCCs, is lowest. */
-export function chooseVoters({ data, shape: [, width] }: Frames, speech: Runs, quiet: number) {
+function chooseVoters({ data, shape: [, width] }: Frames, speech: Runs, quiet: number) {
   const [offset, last] = [speech[0][0], speech[speech.length - 1][1]];
   const voters = new Int32Array(speech.reduce((sum, [first, end]) => sum + end - first, 0));
   let spoken = 0;

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { borrowWorkspace } from '../kernel.js';
 import { kbmKind } from '../kinds.js';
 import { bestOf, pickFarthest } from './pick-farthest.js';
-import { squaredLength, toUnitRows } from './statistics.js';
+import { dot, toUnitRows } from './statistics.js';
 
 /** A KBM of unit-variance Gaussians: the means of short windows, picked so as to point in every direction. */
 export const farthestMeans = defineStage({
@@ -18,7 +18,7 @@ export const farthestMeans = defineStage({
   run(frames, { size, window, pool }) {
     const length = Math.max(1, Math.min(Math.round(window / frames.step), frames.shape[0] >> 2));
     const means = windowMeans(frames, length, Math.max(1, Math.floor((frames.shape[0] - length) / (pool * size))));
-    const longest = bestOf(means.shape[0], (i) => squaredLength(row(means, i)));
+    const longest = bestOf(means.shape[0], (i) => dot(row(means, i), row(means, i)));
     const directions = toUnitRows({ ...means, data: means.data.slice() });
     return { means: takeRows(means, pickFarthest(directions, directions, longest, size)) };
   },

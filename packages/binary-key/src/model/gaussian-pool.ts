@@ -37,8 +37,8 @@ export const gaussianPool = defineStage({
 
     // A Gaussian's likelihood on its own window falls with its determinant.
     const first = bestOf(count, (i) => row(variances, i).reduce((sum, variance) => sum - Math.log(variance), 0));
-    const directions = () => toUnitRows({ ...means, data: means.data.slice() });
-    const [keys, queries] = distance === 'kl2' ? divergenceFactors(means, variances) : [directions(), directions()];
+    const [keys, queries = keys]: readonly [Tensor, Tensor?] =
+      distance === 'kl2' ? divergenceFactors(means, variances) : [toUnitRows({ ...means, data: means.data.slice() })];
     const chosen = pickFarthest(keys, queries, first, size);
     return { means: takeRows(means, chosen), variances: takeRows(variances, chosen) };
   },

@@ -42,9 +42,9 @@ export function toUnitRows(matrix: Tensor): Tensor {
   return matrix;
 }
 
-/** The sum of a vector's squares. */
-export function squaredLength(vector: Float32Array): number {
+/** The inner product of two vectors. */
+export function dot(a: Float32Array, b: Float32Array): number {
   let sum = 0;
-  for (let d = 0; d < vector.length; d++) sum += vector[d] * vector[d];
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
   return sum;
 }

@@ -1,5 +1,6 @@
 import { multiply, row, seededRandom, zeros, type Tensor } from '@diarist/core';
 import type { Evidence } from '../clustering/evidence.js';
+import { dot } from '../model/statistics.js';
 
 /** More segments than this are thinned out. The leading eigenvalues need no more. */
 const MOST_SEGMENTS = 400;
@@ -65,12 +66,6 @@ export function leadingEigenvalues(matrix: Tensor, count: number): number[] {
     }
   }
   return lengths.sort((a, b) => b - a);
-}
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
 }
 
 function subtractShare(vector: Float32Array, unit: Float32Array): void {

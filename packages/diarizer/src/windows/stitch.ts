@@ -1,4 +1,4 @@
-import { toTimeline } from '@diarist/core';
+import { groupBy, toTimeline } from '@diarist/core';
 import type { HeardWindow } from './listen.js';
 import { rewriteByRank, type Track } from './track.js';
 
@@ -14,18 +14,19 @@ function stitch(windows: readonly HeardWindow[], links: Links): Track[] {
   const [frames, channels] = windows[0].activities.shape;
   const weights = new Float32Array(frames).map((_, t) => trust(t, frames));
   const totals = new Float32Array(windows[windows.length - 1].first + frames);
-  const members = new Map<number, { window: HeardWindow; channel: number; start: number; end: number }[]>();
-  windows.forEach((window, w) => {
-    for (let t = 0; t < frames; t++) totals[window.first + t] += weights[t];
-    links[w].forEach((label, channel) => {
-      if (label < 0) return;
-      const own = members.get(label) ?? [];
-      own.push({ window, channel, start: window.first, end: window.first + frames });
-      members.set(label, own);
-    });
-  });
+  for (const { first } of windows) for (let t = 0; t < frames; t++) totals[first + t] += weights[t];
+  const members = windows.flatMap((window, w) =>
+    Array.from(links[w], (label, channel) => ({
+      label,
+      window,
+      channel,
+      start: window.first,
+      end: window.first + frames,
+    })),
+  );
+  const used = members.filter(({ label }) => label >= 0);
 
-  return [...members].flatMap(([label, own]) => {
+  return [...groupBy(used, ({ label }) => label)].flatMap(([label, own]) => {
     let next = 0;
     return toTimeline(own).map(({ start: first, end }) => {
       const activity = new Float32Array(end - first);

@@ -3,7 +3,7 @@ import * as nn from '@diarist/nn';
 import * as z from 'zod';
 import { beatsGraph, foldWeightNorm } from './beats-graph.js';
 import { beatsSettings } from './beats-settings.js';
-import { frozenOptions, precisionOption, runFrozen, type FrozenEncoder } from './run-frozen.js';
+import { exportEncoder, frozenOptions, precisionOption, runFrozen, type FrozenEncoder } from './run-frozen.js';
 
 /** BEATs, from the user's checkpoint. */
 export const beatsEncoder = defineStage({
@@ -28,10 +28,7 @@ export const beatsEncoder = defineStage({
       const grid = beatsGraph(nn.input('features', shape), beatsSettings(file.metadata));
       const kept = tokens === 'mean' ? nn.mean(grid, 2) : grid;
       const output = nn.reshape(kept, [1, kept.shape[1] * kept.shape[2], nn.widthOf(kept)]);
-      return nn.writeOnnx({
-        outputs: { frames: precision === 'int8' ? nn.quantize(output, weights) : output },
-        weights,
-      });
+      return exportEncoder(output, weights, precision);
     };
     return runFrozen(audio, { ...settings, build, settings: ['beats', tokens, precision] }, context);
   },

@@ -13,7 +13,16 @@ import {
   type StageFunction,
   type Tensor,
 } from '@diarist/core';
-import { fetchWeights, loadModel, providerOption, readWeights, type Weights } from '@diarist/nn';
+import {
+  fetchWeights,
+  loadModel,
+  providerOption,
+  quantize,
+  readWeights,
+  writeOnnx,
+  type Value,
+  type Weights,
+} from '@diarist/nn';
 import * as z from 'zod';
 
 /** The options of every pretrained encoder. */
@@ -32,6 +41,15 @@ export const precisionOption = z
   .enum(['float32', 'int8'])
   .default('float32')
   .describe('`int8` runs the linear layers in integers, which is faster and less exact.');
+
+/** An encoder's graph as an ONNX model, at a precision. */
+export function exportEncoder(
+  output: Value,
+  weights: Weights,
+  precision: z.output<typeof precisionOption>,
+): Uint8Array {
+  return writeOnnx({ outputs: { frames: precision === 'int8' ? quantize(output, weights) : output }, weights });
+}
 
 /** A pretrained encoder: a front end, and a model with one input, whose first output is `[1, time, width]`. */
 export interface FrozenEncoder {

@@ -1,7 +1,7 @@
 import { ConfigError, defineStage, featuresKind, InputError, rowRange, slot } from '@diarist/core';
 import * as nn from '@diarist/nn';
 import * as z from 'zod';
-import { frozenOptions, precisionOption, runFrozen } from './run-frozen.js';
+import { exportEncoder, frozenOptions, precisionOption, runFrozen } from './run-frozen.js';
 
 const WHISPER_TINY = 'hf://openai/whisper-tiny@169d4a4341b33bc18d8881c4b69c2e104e1cc0af/model.safetensors';
 /** In every size of Whisper. */
@@ -27,10 +27,7 @@ export const whisperEncoder = defineStage({
   run(audio, { layers, precision, ...settings }, context) {
     const build = ({ weights }: { weights: nn.Weights }, shape: nn.Shape) => {
       const output = whisperGraph(nn.input('features', shape), weights, layers);
-      return nn.writeOnnx({
-        outputs: { frames: precision === 'int8' ? nn.quantize(output, weights) : output },
-        weights,
-      });
+      return exportEncoder(output, weights, precision);
     };
     return runFrozen(audio, { ...settings, build, settings: ['whisper', layers, precision] }, context);
   },

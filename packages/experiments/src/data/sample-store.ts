@@ -59,6 +59,11 @@ export async function storeSamples(files: readonly string[], folder: string, con
   return { path, starts };
 }
 
+/** The number of samples in one of a store's recordings. */
+export function storedLength({ starts }: SampleStore, index: number): number {
+  return starts[index + 1] - starts[index];
+}
+
 /** The recordings in a store. */
 export function storedAudio({ path, starts }: SampleStore): Audio[] {
   // A reader borrows this while it lasts, and makes another only if it is already out.

@@ -12,7 +12,7 @@ import {
   type Seconds,
 } from '@diarist/core';
 import { SAMPLE_RATE, type Example } from '@diarist/diarizer';
-import { storedAudio } from '../data/sample-store.js';
+import { storedAudio, storedLength } from '../data/sample-store.js';
 import { createDice } from '../mixing/dice.js';
 import { createMixer } from '../mixing/mix-scene.js';
 import type { Palette } from '../mixing/tools.js';
@@ -87,7 +87,7 @@ export function mixedExamples(
 /** A data set's windows, half a window apart, and how many more had too many classes. */
 export function listWindows({ store, training }: Corpus, window: Seconds, capacity: number) {
   const all = training.flatMap(({ index, segments, region }) => {
-    const whole = { start: 0, end: (store.starts[index + 1] - store.starts[index]) / SAMPLE_RATE };
+    const whole = { start: 0, end: storedLength(store, index) / SAMPLE_RATE };
     return crop([whole], region ?? [whole]).flatMap(({ start: first, end: last }) => {
       // A clip a little over a window long is one window.
       const hops = Math.max(0, Math.ceil((last - first - window) / (window / 2) - 0.1));

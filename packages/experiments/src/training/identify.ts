@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { digest } from '../data/sample-store.js';
+import { digest, storedLength } from '../data/sample-store.js';
 import type { Plan } from './shard-task.js';
 import type { StartingPoint } from './starting-point.js';
 
@@ -12,7 +12,7 @@ export type Identity = Readonly<Record<string, unknown>>;
  */
 export function identify({ recipe, corpus, network }: Plan, { parent }: StartingPoint): Identity {
   const { window, batch, shard, optimizer, rate, warmup, cooldown, weightDecay, clip, seed, examples, mix } = recipe;
-  const lengthOf = (index: number) => corpus.store.starts[index + 1] - corpus.store.starts[index];
+  const lengthOf = (index: number) => storedLength(corpus.store, index);
   const training = corpus.training.map(({ index, ...labels }) => [lengthOf(index), labels]);
   const parts = {
     ...{ window, batch, shard, optimizer, rate, warmup, cooldown, weightDecay, clip, seed },

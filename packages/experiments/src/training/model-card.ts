@@ -1,4 +1,6 @@
+import { SAMPLE_RATE } from '@diarist/diarizer';
 import { basename } from 'node:path';
+import { storedLength } from '../data/sample-store.js';
 import type { History } from './checkpoint.js';
 import type { ExportedModel } from './export-model.js';
 import type { Plan } from './shard-task.js';
@@ -16,8 +18,7 @@ export function modelCard(
 ): string {
   const { card, mix, validation, window, batch, optimizer, rate, seed, from } = recipe;
   const { training, classes, store } = corpus;
-  const minutes =
-    training.reduce((sum, { index }) => sum + store.starts[index + 1] - store.starts[index], 0) / 16000 / 60;
+  const minutes = training.reduce((sum, { index }) => sum + storedLength(store, index), 0) / SAMPLE_RATE / 60;
   const number = (value: number) => Math.round(value).toLocaleString('en');
   const validatedOn =
     mix && !validation
