@@ -1,22 +1,11 @@
-import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import type { Analysis, AnalyzeFlags } from './analyze.js';
-import type { DiarizeFlags } from './diarize/diarize.js';
+import { addDiarizeCommand } from './diarize-command.js';
+import { collect, count, number } from './flag-values.js';
 import type { KbmFlags } from './kbm.js';
 import type { ScoreFlags } from './score/score.js';
 import type { TrainFlags } from './train.js';
-
-function number(text: string): number {
-  if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('It must be a number, and not negative.');
-}
-
-function count(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('It must be a whole number, from 1 up.');
-}
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 /** The commands and their flags. Each action loads only what it uses. */
 export function createProgram(): Command {
@@ -25,28 +14,7 @@ export function createProgram(): Command {
     .version(manifest.version)
     .exitOverride();
 
-  program
-    .command('diarize')
-    .description('find who, or what, sounded when')
-    .argument('<inputs...>', 'audio files, folders, or - for standard input')
-    .option(
-      '-p, --pipeline <name|file>',
-      'a pipeline, the folder of a trained model, or a YAML or JSON configuration (default: binary-key)',
-    )
-    .option('--set <a.b=value>', 'change an option or a stage; may be repeated', collect)
-    .option('--speakers <n>', 'the exact number of speakers', count)
-    .option('--min-speakers <n>', 'the least number of speakers', count)
-    .option('--max-speakers <n>', 'the greatest number of speakers', count)
-    .option('--speech <rttm>', 'take the speech regions from a label file or folder')
-    .option('--uem <uem>', 'diarize only the regions in a UEM file or folder')
-    .option('--channel <n>', 'take one channel, counted from 1, instead of the mix', count)
-    .addOption(new Option('--device <device>', 'where to compute').choices(['auto', 'cpu', 'gpu']))
-    .option('--threads <n>', 'threads to use (default: all cores)', count)
-    .option('-f, --format <format>', "rttm, json, tsv, audacity, textgrid or vtt (default: by -o's extension, or rttm)")
-    .option('-o, --output <file|dir>', 'a file, or a folder for one file each (default: standard output)')
-    .action(async (inputs: string[], flags: DiarizeFlags) =>
-      (await import('./diarize/diarize.js')).runDiarize(inputs, flags),
-    );
+  addDiarizeCommand(program);
 
   program
     .command('score')

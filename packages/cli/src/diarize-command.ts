@@ -1,0 +1,28 @@
+import { Option, type Command } from 'commander';
+import type { DiarizeFlags } from './diarize/diarize.js';
+import { collect, count } from './flag-values.js';
+
+export function addDiarizeCommand(program: Command): void {
+  program
+    .command('diarize')
+    .description('find who, or what, sounded when')
+    .argument('<inputs...>', 'audio files, folders, or - for standard input')
+    .option(
+      '-p, --pipeline <name|file>',
+      'a pipeline, the folder of a trained model, or a YAML or JSON configuration (default: binary-key)',
+    )
+    .option('--set <a.b=value>', 'change an option or a stage; may be repeated', collect)
+    .option('--speakers <n>', 'the exact number of speakers', count)
+    .option('--min-speakers <n>', 'the least number of speakers', count)
+    .option('--max-speakers <n>', 'the greatest number of speakers', count)
+    .option('--speech <rttm>', 'take the speech regions from a label file or folder')
+    .option('--uem <uem>', 'diarize only the regions in a UEM file or folder')
+    .option('--channel <n>', 'take one channel, counted from 1, instead of the mix', count)
+    .addOption(new Option('--device <device>', 'where to compute').choices(['auto', 'cpu', 'gpu']))
+    .option('--threads <n>', 'threads to use (default: all cores)', count)
+    .option('-f, --format <format>', "rttm, json, tsv, audacity, textgrid or vtt (default: by -o's extension, or rttm)")
+    .option('-o, --output <file|dir>', 'a file, or a folder for one file each (default: standard output)')
+    .action(async (inputs: string[], flags: DiarizeFlags) =>
+      (await import('./diarize/diarize.js')).runDiarize(inputs, flags),
+    );
+}
