@@ -1,7 +1,5 @@
-// Prints the time and memory of the published speaker pipelines on an hour, and of scoring on a GPU if there is one.
+// Prints the time and memory of the published speaker pipelines on an hour.
 import { join } from 'node:path';
-import { openGpu, topGaussians } from '../packages/binary-key/dist/index.js';
-import { createContext, messageOf, seededRandom, type Device } from '../packages/core/dist/index.js';
 import { diarist, library, peakMemory, printRow, race, seconds, speechHour, total, work } from './measure.js';
 
 const hour = speechHour();
@@ -40,37 +38,4 @@ for (const [pipeline, changes, rounds] of [
     others.map(seconds).join(''),
     memory,
   ]);
-}
-
-const began = performance.now();
-const gpu = await openGpu().catch((error: unknown) => {
-  console.log(`\n${messageOf(error)}`);
-});
-if (gpu) {
-  const random = seededRandom(1);
-  const matrix = (rows: number) => ({ data: new Float32Array(rows * 19).map(() => 0.5 + random()), shape: [rows, 19] });
-  const time = async (device: Device, members: number, frames: number) => {
-    const input = { kbm: { means: matrix(members), variances: matrix(members) }, frames: matrix(frames) };
-    const start = performance.now();
-    await createContext({ device }).call(topGaussians({ top: 1, share: 0.01 }), input);
-    return (performance.now() - start) / 1000;
-  };
-  await time('gpu', 100, 100);
-  const startUp = (performance.now() - began) / 1000;
-  printRow(
-    [
-      `An hour on ${gpu.name}`,
-      'GPU, warm',
-      'SIMD, 1 thread',
-      'Ratio to 2 perfect threads',
-      'Crossover, in multiply-adds',
-    ],
-    true,
-  );
-  for (const members of [256, 896, 3000, 10000]) {
-    const [warm, simd] = [await time('gpu', members, 360_000), await time('cpu', members, 360_000)];
-    const crossover = simd > warm ? ((startUp * 38 * members * 360_000) / (simd - warm)).toPrecision(2) : 'none';
-    printRow([`${members} Gaussians`, seconds(warm), seconds(simd), (simd / 2 / warm).toFixed(1), crossover]);
-  }
-  console.log(`\nStarting it took ${seconds(startUp)}.`);
 }
