@@ -1,6 +1,6 @@
 // Stages that leave a step out.
 import { defineStage, zeros } from '@diarist/core';
-import { kbmKind, normalizeKind, repeatsKind, resegmentKind } from './kinds.js';
+import { kbmKind, linkKind, normalizeKind, repeatsKind, resegmentKind, selectKind } from './kinds.js';
 
 /** Leaves out the search for repeats. */
 export const noRepeats = defineStage({
@@ -32,4 +32,20 @@ export const noResegmentation = defineStage({
   kind: resegmentKind,
   description: 'Moves nothing.',
   run: ({ partition }) => partition.labels,
+});
+
+/** Leaves out merging. */
+export const finest = defineStage({
+  name: 'finest',
+  kind: selectKind,
+  description: 'The partition with the most clusters, for another method to merge.',
+  run: ({ candidates }) => candidates[0],
+});
+
+/** Leaves out linking. */
+export const noLink = defineStage({
+  name: 'no-link',
+  kind: linkKind,
+  description: "Keeps every window's clusters apart, for another method to merge.",
+  run: ({ locals }) => Int32Array.from(locals.keys()),
 });

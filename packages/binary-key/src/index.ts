@@ -1,6 +1,7 @@
 export { keyDistance, nearestKey } from './clustering/by-keys.js';
 export type { Evidence, Piece } from './clustering/evidence.js';
 export { graphDistance } from './clustering/graph-distance.js';
+export { hintedDistance } from './clustering/hinted-distance.js';
 export { graphKind, neighbourGraph, type Graph } from './clustering/neighbour-graph.js';
 export { partitionTurns, type Partition } from './clustering/partition.js';
 export { seedStart, uniformStart } from './clustering/simple-starts.js';

@@ -1,4 +1,4 @@
-import { crop, defineStage, intersection, numberLabels, pipelineKind, timelineToMask } from '@diarist/core';
+import { crop, defineStage, frameSpan, toTimeline, intersection, numberLabels, pipelineKind, timelineToMask } from '@diarist/core';
 import { labelFrames } from './recording/label-frames.js';
 import { completeLabels, toTurns } from './recording/to-turns.js';
 import { keyOptions, keySlots } from './slots.js';
@@ -10,7 +10,7 @@ export const keyDiarizer = defineStage({
   description: 'Speaker diarization by binary keys, over any features and speech detector.',
   options: keyOptions,
   slots: keySlots,
-  async run({ audio, speakers = { min: 1, max: Infinity }, speech: given, region }, settings, context) {
+  async run({ audio, speakers = { min: 1, max: Infinity }, speech: given, region, hints }, settings, context) {
     // Started together, the two share one pass over the audio.
     const [frames, detected] = await Promise.all([
       context.call(settings.features, audio),
@@ -25,7 +25,7 @@ export const keyDiarizer = defineStage({
     const fresh = mask.slice();
     for (const { first, end } of repeats) fresh.fill(0, first, end);
     const { labels, counts, backends } = await labelFrames(
-      { ...frames, id: audio.id },
+      { ...frames, id: audio.id, hints },
       fresh,
       speakers,
       settings,
@@ -41,6 +41,7 @@ export const keyDiarizer = defineStage({
       duration: audio.duration,
       segments,
       ...(counts.size > 0 && { labels: Object.fromEntries(details) }),
+      ...(repeats.length > 0 && { repeats: toTimeline(repeats.map(({ first, end }) => frameSpan(frames, first, end))) }),
       ...(backends.length > 0 && { backend: backends.join('+') }),
     };
   },

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { DiarizeFlags } from './diarize/diarize.js';
-import { collect, count } from './flag-values.js';
+import { collect, count, number } from './flag-values.js';
 
 export function addDiarizeCommand(program: Command): void {
   program
@@ -15,6 +15,12 @@ export function addDiarizeCommand(program: Command): void {
     .option('--speakers <n>', 'the exact number of speakers', count)
     .option('--min-speakers <n>', 'the least number of speakers', count)
     .option('--max-speakers <n>', 'the greatest number of speakers', count)
+    .option('--no-overlap', 'give each moment to one speaker, as subtitles need')
+    .option('--voices <dir>', 'name the speakers from example recordings, such as DIR/alice.wav')
+    .option('--link', 'give one voice the same label in all the recordings')
+    .option('--likeness <x>', 'how alike voices must be for those two; higher is stricter (default: 0.55)', number)
+    .option('--embeddings', "add each speaker's embedding to JSON output")
+    .option('--embedding <file>', 'the speaker embedding to use: an ONNX file, or hf://OWNER/NAME/FILE')
     .option('--speech <rttm>', 'take the speech regions from a label file or folder')
     .option('--uem <uem>', 'diarize only the regions in a UEM file or folder')
     .option('--channel <n>', 'take one channel, counted from 1, instead of the mix', count)

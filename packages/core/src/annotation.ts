@@ -11,6 +11,8 @@ export interface LabelledSegment extends Segment {
 /** What is known of a label beyond its times. */
 export interface LabelDetails {
   readonly embedding?: readonly number[];
+  /** For a speaker embedding: its expected product with one of the same voice and of a stranger, and the time behind it. */
+  readonly calibration?: Readonly<Record<'same' | 'different' | 'seconds', number>>;
   /** The label's most typical excerpt. */
   readonly exemplar?: Segment;
 }
@@ -22,6 +24,8 @@ export interface Annotation {
   /** The recording's length, where it is known. */
   readonly duration?: Seconds;
   readonly labels?: Readonly<Record<string, LabelDetails>>;
+  /** The times that play earlier audio again, if a pipeline found any. */
+  readonly repeats?: Timeline;
   /** What did the heavy arithmetic, where there is a choice: `simd` or `webgpu`. */
   readonly backend?: string;
   /** The channel, as an RTTM file names it. */

@@ -11,6 +11,8 @@ export interface Audio {
   readonly duration: Seconds | undefined;
   /** For a window that was cut from a recording: that recording, and where in it the window starts. */
   readonly origin?: { readonly audio: Audio; readonly start: Seconds };
+  /** Where decoding is slow: a stage calls this before it reads more than once, or by many ranges. */
+  keep?(): void;
   /** Reads all the samples, or those of a range, from the start on every call. A block is valid until the next one. */
   blocks(range?: Segment): AsyncIterable<Float32Array> | Iterable<Float32Array>;
 }

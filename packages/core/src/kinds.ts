@@ -1,6 +1,7 @@
 import type { Annotation } from './annotation.js';
 import type { Audio } from './audio.js';
 import type { Frames } from './frames.js';
+import type { Hints } from './hints.js';
 import type { Kind } from './stage.js';
 import type { Segment, Timeline } from './timeline.js';
 
@@ -18,6 +19,8 @@ export interface Recording {
   readonly speech?: Timeline;
   /** The only times to diarize. */
   readonly region?: Timeline;
+  /** What a segmentation network heard, for a pipeline that is a slot of another. */
+  readonly hints?: Hints;
 }
 
 /** Stages that turn audio into frames. */
@@ -37,6 +40,16 @@ export const speechKind: Kind<Audio, Timeline> = {
   name: 'speech',
   description: 'Audio to the times that hold speech',
   check: (timeline) => checkSegments(timeline, (before) => before.end),
+};
+
+/** Stages that describe the voice in an excerpt. Vectors are compared by their cosine. */
+export const embeddingKind: Kind<Audio, Float32Array> = {
+  name: 'embedding',
+  description: 'A few seconds of one voice to a vector',
+  check: (vector) =>
+    vector instanceof Float32Array && vector.length > 0 && vector.every(Number.isFinite)
+      ? undefined
+      : 'something other than a Float32Array of finite numbers',
 };
 
 /** Stages that do the whole job. */

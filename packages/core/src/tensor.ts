@@ -49,6 +49,13 @@ export function takeRows(matrix: Tensor, indices: ArrayLike<number>): Tensor {
   return taken;
 }
 
+/** The inner product. */
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
 /** The arrays end to end, in a new one of the given class. */
 export function concatenate<Data extends NumberArray>(
   type: new (length: number) => Data,

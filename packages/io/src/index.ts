@@ -1,6 +1,7 @@
 export { findAudio, holdsAudio } from './audio/find-audio.js';
 export { formatWav } from './audio/format-wav.js';
-export { openAudio, resampleAudio, type AudioOptions } from './audio/open-audio.js';
+export { withKept } from './audio/keep-decoded.js';
+export { openAudio, resampleAudio, type AudioFile, type AudioOptions } from './audio/open-audio.js';
 export { withSpooled } from './audio/spool.js';
 export { isFolder } from './files/find-files.js';
 export { normalizeId, recordingId } from './files/recording-id.js';

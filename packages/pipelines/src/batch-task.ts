@@ -1,6 +1,8 @@
-import { messageOf, type Annotation } from '@diarist/core';
-import { diarize, type AudioInput } from './diarize.js';
+import { messageOf, type Annotation, type Spec } from '@diarist/core';
+import { configure, type PipelineFunction } from './configure.js';
+import { diarizeWith } from './diarize.js';
 import type { DiarizeOptions } from './options.js';
+import type { AudioInput } from './with-audio.js';
 
 /** What came of one recording in a batch: an annotation, or the message of its failure. */
 export type Outcome = { readonly id: string; readonly warnings: readonly string[] } & (
@@ -10,20 +12,19 @@ export type Outcome = { readonly id: string; readonly warnings: readonly string[
 
 /** One recording and its options. For a worker thread they are plain data. */
 export interface BatchTask {
+  readonly pipeline: PipelineFunction | Spec;
   readonly input: AudioInput;
   readonly options: DiarizeOptions & { readonly id: string };
 }
 
 /** Diarizes one recording of a batch, which fails alone. */
-export default async function runTask({ input, options }: BatchTask): Promise<Outcome> {
+export default async function runTask({ pipeline, input, options }: BatchTask): Promise<Outcome> {
   const { id } = options;
   const warnings: string[] = [];
   try {
-    return {
-      id,
-      warnings,
-      annotation: await diarize(input, { ...options, onWarning: (message) => warnings.push(message) }),
-    };
+    const built = typeof pipeline === 'function' ? pipeline : await configure(pipeline);
+    const onWarning = (message: string) => warnings.push(message);
+    return { id, warnings, annotation: await diarizeWith(built, input, { ...options, onWarning }) };
   } catch (error) {
     options.signal?.throwIfAborted();
     const name = typeof input === 'string' ? input : id;

@@ -19,7 +19,7 @@ import {
 } from '@diarist/core';
 import { findAudio, openAudio } from '@diarist/io';
 import { configureStage, type StageConfig } from './configure.js';
-import { checkOptions, type DiarizeOptions } from './options.js';
+import { prepare, type DiarizeOptions } from './options.js';
 import type { SharedKbm } from './saved-kbm.js';
 
 /** All the speech is held at once. */
@@ -30,7 +30,7 @@ export async function buildKbm(
   inputs: readonly string[],
   options: Pick<DiarizeOptions, 'pipeline'> & RunOptions = {},
 ): Promise<SharedKbm> {
-  const spec = specOf(await checkOptions(options));
+  const spec = specOf((await prepare(options)).pipeline);
   if (!spec?.kbm)
     throw new ConfigError(
       'A KBM needs a pipeline of binary keys, whose stages are built in or named by a configuration.',

@@ -20,6 +20,9 @@ import { STAGES } from './stages.js';
 /** A configured pipeline. */
 export type Pipeline = Stage<Recording, Annotation>;
 
+/** A configured pipeline, or a function that does the same. */
+export type PipelineFunction = StageFunction<Recording, Annotation>;
+
 /** A stage as data: a name, or a name under `use` with options and slots. Without `use`, the slot's default stage. */
 export type StageConfig = string | Readonly<Record<string, unknown>>;
 
@@ -53,7 +56,7 @@ export async function configureStage<Input, Output>(
 }
 
 /** A pipeline's spec, if another thread would build the very same pipeline from it. A stage defined in the caller's code has none. */
-export async function portableSpec(pipeline: StageFunction<Recording, Annotation>): Promise<Spec | undefined> {
+export async function portableSpec(pipeline: PipelineFunction): Promise<Spec | undefined> {
   const spec = specOf(pipeline);
   const rebuilt = spec && (await configure(spec).catch(() => undefined));
   return rebuilt?.code.every((part, i) => part === codeOf(pipeline)[i]) ? spec : undefined;

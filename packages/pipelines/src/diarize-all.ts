@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import runTask, { type BatchTask, type Outcome } from './batch-task.js';
 import { portableSpec } from './configure.js';
 import { findRecordings, type BatchItem } from './find-recordings.js';
-import { checkOptions, type DiarizeOptions } from './options.js';
+import { prepare, type DiarizeOptions } from './options.js';
 
 /** The options of a batch: those that are not about one recording. */
 export type BatchOptions = Omit<DiarizeOptions, 'id' | 'speech' | 'region' | 'onWarning'>;
@@ -23,9 +23,11 @@ export async function* diarizeAll(
   inputs: readonly string[] | readonly BatchItem[],
   options: BatchOptions = {},
 ): AsyncGenerator<Outcome> {
-  const pipeline = await checkOptions(options);
+  const { pipeline, name } = await prepare(options);
   const items = inputs.every((input) => typeof input === 'string') ? findRecordings(inputs) : inputs;
-  const { signal, onProgress, onTiming, threads = availableParallelism(), ...plain } = options;
+  const { signal, onProgress, onTiming, threads = availableParallelism() } = options;
+  const { speakers, minSpeakers, maxSpeakers, overlap, channel, device, seed } = options;
+  const plain = { speakers, minSpeakers, maxSpeakers, overlap, channel, device, seed };
   const bytes = items.reduce(
     (sum, { input }) => sum + (typeof input === 'string' && existsSync(input) ? statSync(input).size : 0),
     0,
@@ -33,7 +35,7 @@ export async function* diarizeAll(
   const useful = Math.min(threads, items.length, Math.ceil(bytes / BYTES_PER_THREAD));
   // One GPU serves one thread, and a result must not depend on which thread took its recording.
   const shareable =
-    useful > 1 && !onTiming && plain.device !== 'gpu' && items.every(({ input }) => typeof input === 'string');
+    useful > 1 && !onTiming && device !== 'gpu' && items.every(({ input }) => typeof input === 'string');
   const spec = shareable ? await portableSpec(pipeline) : undefined;
   const lanes = spec ? useful : 1;
 
@@ -41,12 +43,13 @@ export async function* diarizeAll(
   const stopped = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
   let done = 0;
   const report = () => onProgress?.({ task: `${done} of ${items.length} recordings`, fraction: done / items.length });
-  const task = ({ input, ...own }: BatchItem, more: DiarizeOptions): BatchTask => ({
+  const task = ({ input, ...own }: BatchItem, more: DiarizeOptions = {}): BatchTask => ({
+    pipeline,
     input,
     options: { ...plain, threads: Math.floor(threads / lanes), ...(spec && { device: 'cpu' }), ...more, ...own },
   });
   const here = (item: BatchItem) =>
-    runTask(task(item, { pipeline, signal: stopped, onTiming, onProgress: items.length > 1 ? report : onProgress }));
+    runTask(task(item, { signal: stopped, onTiming, onProgress: items.length > 1 ? report : onProgress }));
   const pool = spec && (await startPool<BatchTask, Outcome>(WORKER_URL, lanes - 1));
 
   // Each lane takes the next recording when it is free. A worker has a second lane, so that it does not wait for this
@@ -64,8 +67,8 @@ export async function* diarizeAll(
     }
   };
   const running = [drain(here)];
-  if (pool) {
-    const elsewhere = (item: BatchItem) => pool.run(task(item, { pipeline: spec }));
+  if (spec && pool) {
+    const elsewhere = (item: BatchItem) => pool.run({ ...task(item), pipeline: spec });
     for (let i = 0; i < 2 * (lanes - 1); i++) running.push(drain(elsewhere, i < lanes - 1 ? 0 : 2 * lanes));
   }
   stopped.addEventListener('abort', () => {
@@ -73,7 +76,10 @@ export async function* diarizeAll(
   });
   try {
     stopped.throwIfAborted();
-    for (const slot of slots) yield await slot.promise;
+    for (const slot of slots) {
+      const outcome = await slot.promise;
+      yield outcome.annotation ? { ...outcome, annotation: name(outcome.annotation) } : outcome;
+    }
   } finally {
     stop.abort();
     await pool?.destroy();

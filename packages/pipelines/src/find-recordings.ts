@@ -1,6 +1,6 @@
 import { InputError, type Segment } from '@diarist/core';
 import { fileIdentity, findAudio, recordingId } from '@diarist/io';
-import type { AudioInput } from './diarize.js';
+import type { AudioInput } from './with-audio.js';
 
 /** One recording of a batch, with what is known of it alone. */
 export interface BatchItem {

@@ -8,15 +8,18 @@ export {
   emGmm,
   farthestMeans,
   findRepeats,
+  finest,
   firstOver,
   gaussianLink,
   gaussianPool,
   gmmViterbi,
   graphDistance,
+  hintedDistance,
   keyDistance,
   nearestKey,
   neighbourGraph,
   noKbm,
+  noLink,
   noRepeats,
   noResegmentation,
   oneSpeakerTest,
@@ -32,7 +35,7 @@ export {
   whiten,
 } from '@diarist/binary-key';
 export { audioFromSamples } from '@diarist/core';
-export { closedSetNetwork, embeddingLink, pitNetwork, windowedDiarizer } from '@diarist/diarizer';
+export { closedSetNetwork, embeddingLink, mergeVoices, pitNetwork, windowedDiarizer } from '@diarist/diarizer';
 export { adaptivePool, bigru, cnn, fusion, onnxEncoder, waveform } from '@diarist/encoders';
 export {
   beatsFbank,
@@ -47,9 +50,13 @@ export {
   whisperMel,
 } from '@diarist/features';
 export type { Outcome } from './batch-task.js';
-export { configure, configureStage, type Origin, type Pipeline, type StageConfig } from './configure.js';
+export { configure, configureStage, type Origin, type Pipeline, type PipelineFunction, type StageConfig } from './configure.js';
 export { describeStage, type StageDescription } from './describe-stage.js';
-export { diarize, type AudioInput } from './diarize.js';
+export { diarize } from './diarize.js';
+export { fetchModels } from './fetch-models.js';
+export { withEmbeddingFile, type NamingOptions } from './naming.js';
+export { walkSpec } from './walk-spec.js';
+export { withAudio, type AudioInput } from './with-audio.js';
 export { diarizeAll, type BatchOptions } from './diarize-all.js';
 export * from './encoder-presets.js';
 export { findRecordings, type BatchItem } from './find-recordings.js';
@@ -60,6 +67,7 @@ export * from './network-presets.js';
 export * from './key-presets.js';
 export * from './reference-stages.js';
 export * from './sound-presets.js';
+export * from './speaker-presets.js';
 export { trainedModel } from './trained-model.js';
 export { STAGES } from './stages.js';
 export { MODEL_FILES, MODEL_FORMAT, readModelConfig, type ModelConfig } from './model-config.js';

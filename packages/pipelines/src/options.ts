@@ -1,4 +1,4 @@
-import { openGpu } from '@diarist/binary-key';
+import { openGpu, topGaussians } from '@diarist/binary-key';
 import {
   ConfigError,
   specOf,
@@ -6,17 +6,18 @@ import {
   type CountRange,
   type RunOptions,
   type Segment,
-  type Annotation,
-  type Recording,
-  type StageFunction,
 } from '@diarist/core';
-import { configure, type StageConfig } from './configure.js';
+import { availableParallelism } from 'node:os';
+import { configure, type PipelineFunction, type StageConfig } from './configure.js';
+import { fetchModels } from './fetch-models.js';
 import { loadPipeline } from './load-pipeline.js';
+import { prepareNaming, withEmbeddingFile, type NamingOptions } from './naming.js';
+import { walkSpec } from './walk-spec.js';
 
 /** How to diarize a recording. */
-export interface DiarizeOptions extends RunOptions {
+export interface DiarizeOptions extends RunOptions, NamingOptions {
   /** A configured pipeline, the name of one, a YAML or JSON file, or the same as data. By default `binary-key`. */
-  readonly pipeline?: StageFunction<Recording, Annotation> | StageConfig;
+  readonly pipeline?: PipelineFunction | StageConfig;
   /** The exact number of speakers. */
   readonly speakers?: number;
   readonly minSpeakers?: number;
@@ -25,6 +26,8 @@ export interface DiarizeOptions extends RunOptions {
   readonly speech?: readonly Segment[];
   /** The only times to diarize. */
   readonly region?: readonly Segment[];
+  /** False gives each moment to one label, as subtitles need. */
+  readonly overlap?: boolean;
   /** The one channel of a file to take, counted from 1. By default all are mixed. */
   readonly channel?: number;
   /** The result's id. By default the file's name without its extension. */
@@ -33,25 +36,27 @@ export interface DiarizeOptions extends RunOptions {
 
 const MOST_SPEAKERS = 1000;
 
-/** The pipeline's function, once everything that can be checked without audio has been. */
-export async function checkOptions(options: DiarizeOptions): Promise<StageFunction<Recording, Annotation>> {
-  const { device, threads = 1 } = options;
+/** The pipeline to run and what names its results, once all that can be checked or fetched without audio has been. */
+export async function prepare(options: DiarizeOptions) {
+  const { device, threads = availableParallelism(), embedding } = options;
   countRange(options);
   if (!(Number.isInteger(threads) && threads >= 1))
     throw new ConfigError(`The number of threads cannot be ${threads}.`);
-  const pipeline = await toPipeline(options.pipeline);
-  if (device === 'gpu') {
-    const { votes, model } = specOf(pipeline) ?? ({} as Partial<Spec>);
-    if (model)
-      throw new ConfigError(
-        'A network is put on a GPU by its execution provider. Set model.provider, and not the device.',
-      );
-    if (votes) await openGpu((votes as Spec).software === true);
-  }
-  return pipeline;
+  const given = await toPipeline(options.pipeline);
+  const pipeline = typeof embedding === 'string' ? await withEmbeddingFile(given, embedding) : given;
+  if (device === 'gpu') await checkGpu(walkSpec(specOf(pipeline)).map(({ spec }) => spec));
+  await fetchModels(specOf(pipeline), options);
+  return prepareNaming(pipeline, { ...options, threads });
 }
 
-async function toPipeline(pipeline: DiarizeOptions['pipeline']): Promise<StageFunction<Recording, Annotation>> {
+async function checkGpu(stages: readonly Spec[]): Promise<void> {
+  const votes = stages.find(({ use }) => use === topGaussians.definition.name);
+  if (votes) await openGpu(votes.software === true);
+  else if (stages.some((stage) => 'provider' in stage))
+    throw new ConfigError('A network is put on a GPU by its execution provider. Set model.provider, and not the device.');
+}
+
+async function toPipeline(pipeline: DiarizeOptions['pipeline']): Promise<PipelineFunction> {
   if (typeof pipeline !== 'function')
     return typeof pipeline === 'object' ? configure(pipeline) : loadPipeline(pipeline);
   if ('definition' in pipeline) throw new ConfigError('The pipeline is a factory of stages. Call it first.');

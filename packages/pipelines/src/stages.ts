@@ -9,6 +9,7 @@ import * as networks from './network-presets.js';
 import { oracle, referenceSpeech } from './reference-stages.js';
 import { savedKbm } from './saved-kbm.js';
 import * as sounds from './sound-presets.js';
+import * as speakers from './speaker-presets.js';
 import { trainedModel } from './trained-model.js';
 
 /** The built-in stages, which a configuration can name. */
@@ -17,12 +18,16 @@ export const STAGES: readonly AnyStageFactory[] = [
   binaryKey2011,
   binaryKey2018,
   gmmBic,
+  speakers.hybrid,
+  speakers.cascade,
+  speakers.neural,
   sounds.events,
   sounds.eventsWhisper,
   sounds.eventsPaper,
   sounds.sed,
   sounds.sedPaper,
   diarizer.windowedDiarizer,
+  diarizer.withEmbeddings,
   features.spectrum,
   features.logMel,
   features.mfcc,
@@ -38,6 +43,8 @@ export const STAGES: readonly AnyStageFactory[] = [
   encoders.adaptivePool,
   features.levelVoicing,
   features.energy,
+  speakers.neuralSpeech,
+  speakers.neuralOverlap,
   referenceSpeech,
   keys.findRepeats,
   keys.noRepeats,
@@ -60,6 +67,7 @@ export const STAGES: readonly AnyStageFactory[] = [
   keys.gmmViterbi,
   keys.noResegmentation,
   keys.graphDistance,
+  keys.hintedDistance,
   keys.keyDistance,
   keys.deltaBic,
   keys.neighbourGraph,
@@ -69,8 +77,13 @@ export const STAGES: readonly AnyStageFactory[] = [
   keys.elbow,
   keys.eigengap,
   keys.oneSpeakerTest,
+  keys.finest,
   oracle,
   keys.gaussianLink,
+  keys.noLink,
+  speakers.speakerEmbedding,
+  diarizer.mergeVoices,
+  speakers.segmentation,
   trainedModel,
   diarizer.embeddingLink,
   encoders.cnn,

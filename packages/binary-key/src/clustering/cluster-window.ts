@@ -1,9 +1,12 @@
 import {
+  cropHints,
+  frameSpan,
   multiply,
   takeRows,
   type Context,
   type CountRange,
   type Frames,
+  type Hints,
   type Seconds,
   type Tensor,
 } from '@diarist/core';
@@ -13,6 +16,12 @@ import { mergeDown, moveBlocks } from './merge-down.js';
 
 /** Runs of speech, each as its first frame and the one after its last. */
 export type Runs = readonly (readonly [number, number])[];
+
+/** A recording's frames, and what else is known of it. */
+export interface RecordingFrames extends Frames {
+  readonly id: string;
+  readonly hints?: Hints;
+}
 
 /** The speakers of one window. */
 export interface WindowSpeakers {
@@ -34,7 +43,7 @@ const QUANTILE_SAMPLE = 4096;
 
 /** Binary-key diarization of some runs of speech, with a KBM of their own. */
 export async function clusterWindow(
-  frames: Frames & { id: string },
+  frames: RecordingFrames,
   speech: Runs,
   speakers: CountRange,
   settings: KeySettings,
@@ -67,6 +76,7 @@ export async function clusterWindow(
     counts,
     key: settings.key,
     similarity,
+    hints: frames.hints && cropHints(frames.hints, [frameSpan(frames, speech[0][0], speech[speech.length - 1][1])]),
   };
 
   const merged = await mergeDown(evidence, speakers, settings, context);

@@ -1,4 +1,4 @@
-import { zeros, type Seconds, type StageFunction, type Tensor } from '@diarist/core';
+import { zeros, type Hints, type Seconds, type StageFunction, type Tensor } from '@diarist/core';
 import type { Kbm, Votes } from '../kinds.js';
 
 /** A stretch of one run of speech. */
@@ -35,6 +35,8 @@ export interface Evidence {
   readonly key: StageFunction<{ left: Tensor; right: Tensor }, Tensor>;
   /** `[segments, segments]`, from 0 to 1. */
   readonly similarity: Tensor;
+  /** What a segmentation network heard in this window, if there is one. */
+  readonly hints?: Hints;
 }
 
 /** Cuts each run of frames into equal pieces of about `length` frames. `rowOf` gives the votes before each frame. */

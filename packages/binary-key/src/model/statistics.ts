@@ -42,9 +42,3 @@ export function toUnitRows(matrix: Tensor): Tensor {
   return matrix;
 }
 
-/** The inner product of two vectors. */
-export function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}

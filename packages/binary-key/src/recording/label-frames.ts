@@ -1,5 +1,5 @@
 import { row, runs, type Context, type CountRange, type Frames } from '@diarist/core';
-import { clusterWindow, type WindowSpeakers } from '../clustering/cluster-window.js';
+import { clusterWindow, type RecordingFrames, type WindowSpeakers } from '../clustering/cluster-window.js';
 import type { LocalSpeaker } from '../kinds.js';
 import type { KeySettings } from '../slots.js';
 import { splitWindows } from './split-windows.js';
@@ -16,7 +16,7 @@ export interface Speakers {
 
 /** Clusters each window of the speech, and links the windows' speakers. */
 export async function labelFrames(
-  frames: Frames & { id: string },
+  frames: RecordingFrames,
   speech: Uint8Array,
   speakers: CountRange,
   settings: KeySettings,

@@ -6,7 +6,7 @@ import { gpuVotes } from './gpu-votes.js';
 import { simdVotes } from './simd-votes.js';
 
 /** The multiply-adds from which a GPU pays for its start. `docs/binary-key.md` says where the figure is from. */
-const CROSSOVER = 2e10;
+const CROSSOVER = 1e10;
 
 /** Scores frames against a KBM, and keeps the likeliest members of each. */
 export const topGaussians = defineStage({

@@ -1,6 +1,5 @@
-import { multiply, row, seededRandom, zeros, type Tensor } from '@diarist/core';
+import { dot, multiply, row, seededRandom, zeros, type Tensor } from '@diarist/core';
 import type { Evidence } from '../clustering/evidence.js';
-import { dot } from '../model/statistics.js';
 
 /** More segments than this are thinned out. The leading eigenvalues need no more. */
 const MOST_SEGMENTS = 400;

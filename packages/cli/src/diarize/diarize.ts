@@ -1,6 +1,6 @@
 import { ConfigError, groupBy, InputError, type Device, type Region } from '@diarist/core';
 import { findLabelFiles, findUemFiles, isFolder, readLabels, readUem } from '@diarist/io';
-import { diarizeAll, findRecordings, loadPipeline, type BatchItem } from '@diarist/pipelines';
+import { diarizeAll, findRecordings, loadPipeline, withEmbeddingFile, type BatchItem } from '@diarist/pipelines';
 import { interruptible } from '../interruptible.js';
 import { clearProgress, progressDisplay, tell } from '../terminal.js';
 import { openDestination } from './destination.js';
@@ -11,6 +11,12 @@ export interface DiarizeFlags {
   readonly speakers?: number;
   readonly minSpeakers?: number;
   readonly maxSpeakers?: number;
+  readonly overlap: boolean;
+  readonly voices?: string;
+  readonly link?: boolean;
+  readonly likeness?: number;
+  readonly embeddings?: boolean;
+  readonly embedding?: string;
   readonly speech?: string;
   readonly uem?: string;
   readonly channel?: number;
@@ -24,7 +30,8 @@ const STDIN = 'stdin';
 
 export async function runDiarize(paths: readonly string[], flags: DiarizeFlags): Promise<void> {
   const { pipeline: source, set, speech, uem, format, output, ...options } = flags;
-  const pipeline = await loadPipeline(source, set);
+  const loaded = await loadPipeline(source, set);
+  const pipeline = flags.embedding ? await withEmbeddingFile(loaded, flags.embedding) : loaded;
   const files = findRecordings(paths.filter((path) => path !== '-'));
   const recordings: BatchItem[] = paths.includes('-') ? [standardInput(files), ...files] : files;
 

@@ -6,7 +6,8 @@ import { windowModelKind, type WindowModel } from './window-model.js';
 
 /** What a model heard in all of a recording. */
 export interface Hearings {
-  readonly model: WindowModel;
+  /** The model's description. Hearings are plain data, so that they can be cached. */
+  readonly model: Omit<WindowModel, 'hear'>;
   /** When the windows' clock starts. */
   readonly start: Seconds;
   readonly windows: readonly HeardWindow[];
@@ -35,8 +36,11 @@ export const hearAll = defineStage({
   options: { hop: z.number() },
   slots: { model: slot(windowModelKind, 'The model.') },
   async run(audio, settings, context) {
+    audio.keep?.();
     const model = await context.call(settings.model, audio);
     const { audio: rest, start } = await skipSilence(await heldIfShort(audio));
-    return { model, start, windows: await listen(rest, model, settings.hop * model.window, context) };
+    const windows = await listen(rest, model, settings.hop * model.window, context);
+    const { window, step, classes, label, threshold, margin, medians } = model;
+    return { model: { window, step, classes, label, threshold, margin, medians }, start, windows };
   },
 });

@@ -46,6 +46,11 @@ export function stitchClasses(windows: readonly HeardWindow[]): Track[] {
   return stitch(windows, windows.map(({ activities }) => new Int32Array(activities.shape[1]).map((_, channel) => channel))); // prettier-ignore
 }
 
+/** For all of a recording's frames: the windows' average highest activity, their second highest, and so on. */
+export function stitchLevels(windows: readonly HeardWindow[]): Float32Array[] {
+  return stitchClasses(windows.map(sortFrames)).map(({ activity }) => activity);
+}
+
 /**
  * Averages the windows so that a wrong link cannot lose a sound. The windows agree on how many sounds a frame has, by
  * averaging its highest activity, its second highest and so on, and the labels take those in the order of their own.
@@ -53,7 +58,7 @@ export function stitchClasses(windows: readonly HeardWindow[]): Track[] {
 export function stitchByRank(windows: readonly HeardWindow[], links: Links): Track[] {
   const tracks = stitch(windows, links);
   if (tracks.length === 0) return tracks;
-  const levels = stitchClasses(windows.map(sortFrames)).map(({ activity }) => activity);
+  const levels = stitchLevels(windows);
   rewriteByRank(tracks, (_, rank, t) => levels.at(rank)?.[t] ?? 0);
   return tracks;
 }

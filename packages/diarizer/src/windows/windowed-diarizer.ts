@@ -7,13 +7,16 @@ import { annotate } from './annotate.js';
 import { hearAll } from './hear-all.js';
 import { windowModelKind } from './window-model.js';
 
+/** The option that says how far windows overlap. */
+export const hopOption = z.number().min(0.05).max(1).default(0.5).describe('The share of a window by which the next one is later.');
+
 /** Diarizes a recording of any length with a model that takes windows. */
 export const windowedDiarizer = defineStage({
   name: 'windowed',
   kind: pipelineKind,
   description: 'Runs a model on overlapping windows, links their channels across the recording, and averages them.',
   options: {
-    hop: z.number().min(0.05).max(1).default(0.5).describe('The share of a window by which the next one is later.'),
+    hop: hopOption,
     threshold: z
       .number()
       .min(0.01)

@@ -24,6 +24,12 @@ export interface AudioOptions {
   readonly threads?: number;
 }
 
+/** The audio in a file. */
+export interface AudioFile extends Audio {
+  /** Whether its samples are read as they are stored, so that reading again costs next to nothing. */
+  readonly isPlain: boolean;
+}
+
 const DEFAULT_RATE: Hertz = 16000;
 const RATES: readonly [Hertz, Hertz] = [2000, 768000];
 const LONGEST: Seconds = 48 * 3600;
@@ -32,7 +38,7 @@ const LONGEST: Seconds = 48 * 3600;
  * Opens an audio file by its content, whatever its name: WAV, FLAC, MP3, Vorbis or Opus, and through ffmpeg the rest.
  * Nothing is decoded until it is read, and nothing stays open between reads.
  */
-export async function openAudio(path: string, options: AudioOptions = {}): Promise<Audio> {
+export async function openAudio(path: string, options: AudioOptions = {}): Promise<AudioFile> {
   const { id = recordingId(path), name = path, channel, sampleRate = DEFAULT_RATE, threads = 1 } = options;
   try {
     const source = await openSource(path);
@@ -41,7 +47,8 @@ export async function openAudio(path: string, options: AudioOptions = {}): Promi
     }
     const read = (from: number) => source.read(from, { channel: channel && channel - 1, threads });
     const estimate = source.length === undefined ? undefined : source.length / source.sampleRate;
-    return atRate({ id, name, estimate, read }, { from: source.sampleRate, to: sampleRate });
+    const audio = atRate({ id, name, estimate, read }, { from: source.sampleRate, to: sampleRate });
+    return Object.assign(audio, { isPlain: source.isPlain === true && source.sampleRate === sampleRate });
   } catch (error) {
     throw fileError(name, error);
   }

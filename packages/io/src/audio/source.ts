@@ -16,6 +16,8 @@ export interface Source {
   readonly channels: number;
   /** Samples in each channel, if the header tells. */
   readonly length?: number;
+  /** Whether the samples are stored uncompressed. */
+  readonly isPlain?: boolean;
   /** The samples from an index on. */
   read(from: number, options: ReadOptions): Blocks;
 }

@@ -19,6 +19,8 @@ export interface ModelSource {
   /** Makes the ONNX model. It must depend only on the file and on `settings`. */
   readonly build?: () => Uint8Array | Promise<Uint8Array>;
   readonly settings?: unknown;
+  /** For a model that is given many small runs at once: on a long recording, each thread takes runs of its own. */
+  readonly spread?: boolean;
 }
 
 /** Opening a model takes longer than running it on a short file, so the latest few stay open. */
@@ -26,15 +28,21 @@ const MOST_OPEN = 4;
 const open = new Map<string, Promise<Session>>();
 /** The seconds of audio from which a thread pays for its start. */
 const LONG = 120;
+/** Each copy of a model costs about 100 MiB. */
+const MOST_COPIES = 4;
 
 /** A session for running a model over some audio. For a long recording it runs off the main thread. */
-export function loadModel({ path, provider, build, settings }: ModelSource, audio: Audio, context: Context) {
+export function loadModel({ path, provider, build, settings, spread }: ModelSource, audio: Audio, context: Context) {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new InputError(`${path}: there is no such file.`);
   const inBackground = isMainThread && ((audio.origin?.audio ?? audio).duration ?? Infinity) > LONG;
-  const options = { provider, threads: context.threads };
-  const key = JSON.stringify([path, stats.size, stats.mtimeMs, settings, options, inBackground]);
-  const start = async () => (inBackground ? openBackgroundSession : openSession)((await build?.()) ?? path, options);
+  const copies = inBackground && spread && provider === 'cpu' ? Math.min(MOST_COPIES, context.threads) : 1;
+  const options = { provider, threads: Math.floor(context.threads / copies) };
+  const key = JSON.stringify([path, stats.size, stats.mtimeMs, settings, options, inBackground, copies]);
+  const start = async () => {
+    const model = (await build?.()) ?? path;
+    return inBackground ? openBackgroundSession(model, options, copies) : openSession(model, options);
+  };
   const session = open.get(key) ?? start();
   session.catch(() => open.delete(key));
   open.delete(key);

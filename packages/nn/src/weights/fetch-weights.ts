@@ -17,9 +17,10 @@ function cacheFolder(): string {
 
 /**
  * The path of a weights file. A local path is returned as it is. `hf://owner/name@revision/file` is downloaded into
- * the Hugging Face cache, once: after that the network is never asked again.
+ * the Hugging Face cache, once: after that the network is never asked again. If that fails, the error says in which
+ * `way` to give the file.
  */
-export async function fetchWeights(source: string, context: Context): Promise<string> {
+export async function fetchWeights(source: string, context: Context, way = 'as "path"'): Promise<string> {
   if (!source.startsWith('hf:')) return source;
   const [, repository, revision = 'main', file] = (HUB_FILE.exec(source) ?? []) as (string | undefined)[];
   if (!repository || !file) throw new ConfigError(`"${source}" is not of the form hf://owner/name@revision/file.`);
@@ -47,7 +48,7 @@ export async function fetchWeights(source: string, context: Context): Promise<st
     context.signal?.throwIfAborted();
     const cause = messageOf((error as Error).cause ?? error);
     throw new InputError(
-      `${source} could not be downloaded: ${cause}. Fetch it another way, and give its file as "path".`,
+      `${source} could not be downloaded: ${cause}. Fetch it another way, and give its file ${way}.`,
     );
   }
 }

@@ -22,6 +22,7 @@ export function openWav(path: string, size: number): Source | undefined {
     sampleRate,
     channels,
     length: Math.floor((end - start) / blockSize),
+    isPlain: true,
     *read(from, { channel }) {
       const mixer = new Mixer(channels, channel);
       for (const { length } of readChunks(path, mixer.pcmBuffer(format), start + from * blockSize, end)) {

@@ -1,0 +1,14 @@
+import { defineStage, pipelineKind, slot } from '@diarist/core';
+import { activitySlots } from './activity.js';
+import { aroundOverlap, overlapOptions } from './around-overlap.js';
+
+/** Gives any speaker pipeline a network's speech and overlap. */
+export const hybridDiarizer = defineStage({
+  name: 'hybrid-diarizer',
+  kind: pipelineKind,
+  description: 'A network finds speech and overlap, and another pipeline decides who speaks.',
+  options: overlapOptions,
+  slots: { ...activitySlots, keys: slot(pipelineKind, 'Decides who speaks, where only one does.') },
+  run: (recording, settings, context) =>
+    aroundOverlap(recording, settings, context, (solo) => context.call(settings.keys, solo)),
+});

@@ -1,0 +1,39 @@
+import { difference, timelinesByLabel, totalDuration, toTimeline } from '@diarist/core';
+import type { Annotation, Audio, Context, LabelDetails, Seconds } from '@diarist/core';
+import type { Embedder } from './embed-excerpts.js';
+import { sampleVoices } from './sample-voices.js';
+import { voiceprint, type Voiceprint } from './voiceprint.js';
+
+const SAMPLING = { excerpts: 10, seconds: 2 };
+/** With less than this on its own, a speaker is embedded with the overlap left in. */
+const LEAST_SOLO: Seconds = 0.5;
+
+const rounded = (x: number) => Math.round(1e5 * x) / 1e5;
+
+/** The annotation with each label's speaker embedding, from up to 20 s in which it alone speaks. */
+export async function describeVoices(
+  audio: Audio,
+  annotation: Annotation,
+  embedding: Embedder,
+  context: Context,
+): Promise<Annotation> {
+  const speakers = [...timelinesByLabel(annotation.segments)];
+  if (speakers.length === 0) return annotation;
+  const clusters = speakers.map(([label, times]) => {
+    const others = annotation.segments.filter((segment) => segment.label !== label);
+    const solo = difference(times, toTimeline([...others, ...(annotation.repeats ?? [])]));
+    return totalDuration(solo) >= LEAST_SOLO ? solo : times;
+  });
+  const { voices, scale } = await sampleVoices(audio, clusters, { ...SAMPLING, embedding }, context);
+  const details = speakers.map(([label], i): [string, LabelDetails] => {
+    const { embedding, same, different, seconds } = voiceprint(voices[i], scale);
+    const calibration = { same: rounded(same), different: rounded(different), seconds: rounded(seconds) };
+    return [label, { ...annotation.labels?.[label], embedding: Array.from(embedding, rounded), calibration }];
+  });
+  return { ...annotation, labels: Object.fromEntries(details) };
+}
+
+/** The print that {@link describeVoices} left in a label's details. */
+export function printOf({ embedding, calibration }: LabelDetails = {}): Voiceprint | undefined {
+  return embedding && calibration && { embedding, ...calibration };
+}

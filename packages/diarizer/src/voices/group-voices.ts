@@ -1,0 +1,72 @@
+import {
+  byTime,
+  embeddingKind,
+  groupBy,
+  slot,
+  weighHints,
+  type Audio,
+  type Context,
+  type CountRange,
+  type Filled,
+  type Hints,
+  type Timeline,
+} from '@diarist/core';
+import * as z from 'zod';
+import { mergeVoices, voiceClusteringKind } from './merge-voices.js';
+import { sampleVoices, type Sampled, type Sampling } from './sample-voices.js';
+import { voiceprint, type Voiceprint } from './voiceprint.js';
+
+/** The options of a stage that samples voices, with its number of excerpts. */
+export const voiceOptions = (excerpts: number) => ({
+  excerpts: z.int().min(1).max(100).default(excerpts).describe('Excerpts that are embedded of each cluster, at most.'),
+  seconds: z.number().min(0.5).max(30).default(2).describe('The length of an excerpt.'),
+});
+
+export const voiceSlots = {
+  embedding: slot(embeddingKind, 'The speaker embedding.'),
+  cluster: slot(voiceClusteringKind, 'Decides which clusters are one speaker.', mergeVoices()),
+};
+
+/** Clusters of a recording, to be grouped into speakers. */
+export interface Clusters {
+  readonly audio: Audio;
+  readonly clusters: readonly Timeline[];
+  readonly hints: Hints;
+  readonly speakers: CountRange;
+  /** Which of them take part in the grouping. By default all. */
+  readonly counted?: readonly boolean[];
+}
+
+/** Each cluster's excerpts and speaker. Speakers are numbered from 0, and a cluster that took no part has -1. */
+export interface Grouped extends Sampled {
+  readonly labels: Int32Array;
+}
+
+/** Embeds a little of each cluster, and groups them. */
+export async function groupVoices(
+  { audio, clusters, hints, speakers, counted }: Clusters,
+  settings: Sampling & Filled<typeof voiceSlots>,
+  context: Context,
+): Promise<Grouped> {
+  const labels = new Int32Array(clusters.length).fill(-1);
+  if (clusters.length === 0) return { voices: [], scale: { same: 1, different: 0 }, labels };
+  const { voices, scale } = await sampleVoices(audio, clusters, settings, context);
+  const members = [...clusters.keys()].filter((i) => counted?.[i] ?? true);
+  const turns = members.flatMap((member, i) => clusters[member].map((turn) => ({ ...turn, label: String(i) })));
+  const verdicts = weighHints(hints, turns.sort(byTime));
+  const found = await context.call(settings.cluster, { voices: members.map((i) => voices[i]), scale, verdicts, speakers });
+  const numbers = new Map([...new Set(found)].map((label, number) => [label, number]));
+  members.forEach((member, i) => (labels[member] = numbers.get(found[i]) ?? 0));
+  return { voices, scale, labels };
+}
+
+/** Each speaker's excerpts. */
+export function speakerSamples({ voices, labels }: Grouped): Sampled['voices'] {
+  const members = groupBy([...labels.keys()].filter((i) => labels[i] >= 0), (i) => labels[i]); // prettier-ignore
+  return [...members.values()].map((own) => own.flatMap((i) => voices[i]));
+}
+
+/** Each speaker's print. */
+export function speakerPrints(grouped: Grouped): Voiceprint[] {
+  return speakerSamples(grouped).map((samples) => voiceprint(samples, grouped.scale));
+}

@@ -1,0 +1,58 @@
+import * as keys from '@diarist/binary-key';
+import { definePreset } from '@diarist/core';
+import * as diarizer from '@diarist/diarizer';
+import * as encoders from '@diarist/encoders';
+import { kaldiFbank, levelVoicing, spectrum } from '@diarist/features';
+import { binaryKey } from './key-presets.js';
+
+/** pyannote's segmentation-3.0, with the weight-free detector as its second opinion. */
+export const segmentation = definePreset(diarizer.segmentation, {
+  ...diarizer.segmentation.definition,
+  config: { opinion: levelVoicing() },
+});
+
+const model = segmentation();
+
+/** segmentation-3.0 as any pipeline's speech detector. */
+export const neuralSpeech = definePreset(diarizer.neuralSpeech, { ...diarizer.neuralSpeech.definition, config: { model } });
+
+/** The times at which segmentation-3.0 hears two speak at once. */
+export const neuralOverlap = definePreset(diarizer.neuralOverlap, {
+  ...diarizer.neuralOverlap.definition,
+  config: { model },
+});
+
+const hamming = spectrum({ window: 0.025, step: 0.01, shape: 'hamming', edges: 'snip', preemphasis: 0.97, skipSilence: false });
+
+/** An ONNX speaker embedding over WeSpeaker's features. By default WeSpeaker's ResNet34-LM, from the hub. */
+export const speakerEmbedding = definePreset(encoders.speakerEmbedding, {
+  ...encoders.speakerEmbedding.definition,
+  config: { features: kaldiFbank({ spectrum: hamming }) },
+});
+
+const embedding = speakerEmbedding();
+
+/** A network for speech and overlap, and binary keys for identity. */
+export const hybrid = definePreset(diarizer.hybridDiarizer, {
+  name: 'hybrid',
+  description: 'segmentation-3.0 finds speech and overlap, and binary keys decide who speaks.',
+  config: { model, keys: binaryKey({ distance: keys.hintedDistance() }) },
+});
+
+/** The most accurate speaker pipeline. */
+export const cascade = definePreset(diarizer.cascadeDiarizer, {
+  name: 'cascade',
+  description: 'The most accurate: as hybrid, but keys only propose clusters, and a speaker embedding decides the merges.',
+  config: {
+    model,
+    embedding,
+    keys: binaryKey({ start: keys.wardStart({ growth: 1.5 }), select: keys.finest(), link: keys.noLink() }),
+  },
+});
+
+/** pyannote's method. */
+export const neural = definePreset(diarizer.neuralDiarizer, {
+  name: 'neural',
+  description: "pyannote's method: segmentation-3.0, an embedding of each window's speakers, and constrained clustering.",
+  config: { model, embedding },
+});
