@@ -10,7 +10,7 @@ export const hintedDistance = defineStage({
   kind: distanceKind,
   description: 'Another distance, made greater for clusters that a segmentation network told apart.',
   options: {
-    weight: z.number().min(0).default(4).describe('From clusters always heard as one voice to those never heard so.'),
+    weight: z.number().min(0).default(5).describe('From clusters always heard as one voice to those never heard so.'),
     neutral: z
       .number()
       .min(0)

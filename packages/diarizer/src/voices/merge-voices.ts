@@ -33,7 +33,7 @@ const options = {
   hints: z
     .number()
     .min(0)
-    .default(0.15)
+    .default(0.25)
     .describe('The most that it moves for clusters that the segmentation network heard as one voice, or as two.'),
 };
 
