@@ -1,6 +1,6 @@
 // Prints the time and memory of the published speaker pipelines on an hour.
 import { join } from 'node:path';
-import { diarist, library, peakMemory, printRow, race, seconds, speechHour, total, work } from './measure.js';
+import { diarist, library, measure, printRow, race, seconds, speechHour, total, work } from './measure.js';
 
 const hour = speechHour();
 printRow(['hour.wav', 'DER', 'Time', 'Times real time', 'As a library', 'Peak memory'], true);
@@ -25,10 +25,9 @@ for (const [pipeline, changes, rounds] of [
   ];
   const code = `await diarize(args[0], { pipeline: await loadPipeline('${pipeline}', args.slice(1)), device: 'cpu' });`;
   const imported = [...library({ pipelines: 'diarize, loadPipeline' }, code), hour, ...changes];
-  const start = performance.now();
-  const memory = peakMemory(command);
+  const { memory, time: once } = measure(command);
   // The slow ones are run once, for their memory and their time together.
-  const [time, ...others] = rounds > 1 ? race([command, imported], rounds) : [(performance.now() - start) / 1000];
+  const [time, ...others] = rounds > 1 ? race([command, imported], rounds) : [once];
   const { der } = total('-r', join(work, 'hour.rttm'), '-u', join(work, 'hour.uem'), '-s', found);
   printRow([
     [pipeline, ...changes].join(', '),

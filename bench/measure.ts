@@ -75,12 +75,15 @@ export function race(commands: readonly (readonly string[])[], rounds: number): 
   return times.map((list) => list.sort((a, b) => a - b)[rounds >> 1]);
 }
 
-/** A command's peak resident memory, by GNU time. */
-export function peakMemory(command: readonly string[]): string {
-  const log = join(work, 'memory');
-  run(['time', '-f', '%M', '-o', log, ...command]);
-  return `${(Number(readFileSync(log, 'utf8')) / 1024).toFixed(0)} MiB`;
+/** One run of a command: its output, its seconds, and its peak resident memory by GNU time. */
+export function measure(command: readonly string[]) {
+  const [log, start] = [join(work, 'memory'), performance.now()];
+  const output = run(['time', '-f', '%M', '-o', log, ...command]);
+  const time = (performance.now() - start) / 1000;
+  return { output, time, memory: `${(Number(readFileSync(log, 'utf8')) / 1024).toFixed(0)} MiB` };
 }
+
+export const peakMemory = (command: readonly string[]) => measure(command).memory;
 
 export const seconds = (time: number) => `${time.toPrecision(3)} s`;
 

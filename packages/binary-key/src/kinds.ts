@@ -45,14 +45,20 @@ export interface LocalSpeaker {
 export const repeatsKind: Kind<{ frames: Frames; speech: Uint8Array }, readonly Repeat[]> = {
   name: 'repeats',
   description: 'Frames to the stretches that repeat earlier ones, in order',
+  check: (repeats, { frames }) =>
+    repeats.every(({ first, end, lag }) => lag > 0 && first >= lag && end > first && end <= frames.shape[0])
+      ? undefined
+      : 'a repeat that lies outside the frames, or whose original does',
 };
 
 /** Stages that prepare feature vectors for the KBM. */
 export const normalizeKind: Kind<Tensor, Tensor> = {
   name: 'normalize',
   description: 'Feature vectors to as many others',
-  check: (output, input) =>
-    output.shape[0] === input.shape[0] ? undefined : 'another number of rows than it was given',
+  check: ({ data, shape }, input) =>
+    data instanceof Float32Array && shape[0] === input.shape[0] && data.length === shape[0] * shape[1]
+      ? undefined
+      : 'something other than a Float32Array with as many rows as it was given',
 };
 
 /** Stages that build a KBM from the speech in one window. */
@@ -70,7 +76,10 @@ export const kbmKind: Kind<Frames, Kbm> = {
 export const votesKind: Kind<{ kbm: Kbm; frames: Tensor }, Votes> = {
   name: 'votes',
   description: "A KBM and frames to each frame's likeliest members",
-  check: (votes, { frames }) => (votes.shape[0] === frames.shape[0] ? undefined : 'votes for another number of frames'),
+  check: ({ data, shape }, { frames }) =>
+    data instanceof Uint16Array && shape[0] === frames.shape[0] && data.length === shape[0] * shape[1]
+      ? undefined
+      : 'something other than a Uint16Array of votes with a row for each frame',
 };
 
 /** Stages that compare stretches of speech by their `[stretches, members]` counts of votes. */
@@ -105,7 +114,7 @@ export const resegmentKind: Kind<{ evidence: Evidence; partition: Partition }, I
 export const distanceKind: Kind<{ evidence: Evidence; partition: Partition }, Tensor> = {
   name: 'distance',
   description: 'A partition to the distances between its clusters',
-  check: ({ data }, { partition }) => (data.length === partition.count ** 2 ? undefined : 'a matrix of the wrong size'),
+  check: ({ data }, { partition }) => data.length === partition.count ** 2 && !data.includes(NaN) ? undefined : 'a matrix of the wrong size, or with NaN in it',
 };
 
 /** Stages that decide the number of speakers. They are shown only candidates within the caller's bounds. */

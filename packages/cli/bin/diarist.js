@@ -2,4 +2,5 @@
 const { runBundle } = require('./run-bundle.js');
 
 const command = process.argv[2];
-runBundle(command === 'score' ? 'score' : ['train', 'mix', 'analyze'].includes(command) ? 'experiments' : 'main');
+const experiments = [undefined, 'demo', 'compare', 'run', 'worker', 'train', 'mix', 'analyze'];
+runBundle(command === 'score' ? 'score' : experiments.includes(command) ? 'experiments' : 'main');

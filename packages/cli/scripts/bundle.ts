@@ -47,6 +47,7 @@ await build({
     'mp3-worker': '../io/dist/mp3-worker.js',
     'session-worker': '../nn/dist/session-worker.js',
     'batch-task': '../pipelines/dist/batch-task.js',
+    'job-worker': '../experiments/dist/job-worker.js',
     'shard-worker': '../experiments/dist/shard-worker.js',
   },
   outdir: 'dist',
@@ -54,13 +55,14 @@ await build({
   external: [...external, 'yaml'],
 });
 const [audio, labels] = ['sample/conversation.opus', 'sample/conversation.rttm'];
-const experiments = ['./train.js', './mix.js', './analyze.js'];
-await bundleProgram('main', experiments, ['diarize', audio]);
+const plotting = ['@observablehq/plot', 'linkedom'];
+const experiments = ['./experiments/*', './demo/*', './train.js', './mix.js', './analyze.js'];
+await bundleProgram('main', [...experiments, ...plotting], ['diarize', audio]);
 // linkedom draws on a canvas if that package is there, which no plot here needs.
-await bundleProgram('experiments', ['./diarize/*', './demo/*', './score/*', 'canvas'], ['--version']);
+await bundleProgram('experiments', ['./diarize/*', './score/score.js', 'canvas'], ['run', '--schema']);
 // Without the other commands it has no stages to define.
 await bundleProgram(
   'score',
-  ['./diarize/*', './demo/*', './stages.js', './kbm.js', ...experiments],
+  ['./diarize/*', './stages.js', './kbm.js', ...experiments],
   ['score', '-r', labels, '-s', labels, '-c', '0.25', '-1'],
 );

@@ -9,7 +9,7 @@ import {
 } from '@diarist/experiments';
 import { writeWhole } from '@diarist/io';
 import { interruptible } from './interruptible.js';
-import { markdownTable, plainTable } from './table.js';
+import { markdownTable, plainTable } from '@diarist/io';
 import { print, progressDisplay, tell } from './terminal.js';
 
 export interface AnalyzeFlags {

@@ -10,14 +10,14 @@ createProgram()
 
 function fail(error: unknown): void {
   clearProgress();
-  const { code, message } = Object(error) as NodeJS.ErrnoException;
+  const { code, message, stack } = Object(error) as NodeJS.ErrnoException;
   // Whoever closed the pipe has read all that they wanted.
   if (code === 'EPIPE') return;
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
     return;
   }
-  if (!(error instanceof DiaristError) && !code) throw error;
-  tell(message);
+  // Anything else is a fault of diarist's. Node would print it under a line of the bundle, a megabyte long.
+  tell(error instanceof DiaristError || code ? message : (stack ?? String(error)));
   process.exitCode = error instanceof ConfigError ? 2 : 1;
 }

@@ -2,6 +2,7 @@ import { Argument, Command, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import type { Analysis, AnalyzeFlags } from './analyze.js';
 import { addDiarizeCommand } from './diarize-command.js';
+import { addExperimentCommands } from './experiment-commands.js';
 import { collect, count, number } from './flag-values.js';
 import type { KbmFlags } from './kbm.js';
 import type { ScoreFlags } from './score/score.js';
@@ -42,6 +43,8 @@ export function createProgram(): Command {
     )
     .addOption(new Option('--json', 'the same as -f json').implies({ format: 'json' }))
     .action(async (flags: ScoreFlags) => (await import('./score/score.js')).runScore(flags));
+
+  addExperimentCommands(program);
 
   program
     .command('kbm')
@@ -92,7 +95,7 @@ export function createProgram(): Command {
 
   program
     .command('demo')
-    .description('diarize a short conversation, draw it and score it')
+    .description('diarize a short conversation, score it, and compare the pipelines on it')
     .action(async () => (await import('./demo/demo.js')).runDemo());
 
   return program;

@@ -1,6 +1,6 @@
 import { ConfigError } from '@diarist/core';
 import { describeStage, STAGES, type StageDescription } from '@diarist/pipelines';
-import { markdownTable, plainTable } from './table.js';
+import { markdownTable, plainTable } from '@diarist/io';
 import { print } from './terminal.js';
 
 export function runStages(name: string | undefined, { markdown = false }): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Progress } from '@diarist/core';
+import { printable } from '@diarist/io';
 import { fstatSync, writeSync } from 'node:fs';
 
 const STDOUT = 1;
@@ -36,11 +37,6 @@ export async function print(text: string): Promise<void> {
 export function tell(message: string): void {
   clearProgress();
   process.stderr.write(`diarist: ${printable(message)}\n`);
-}
-
-/** Text from a file, without the control characters that a terminal would obey. */
-export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n]/gu, '\uFFFD');
 }
 
 /** Makes a function that shows progress on standard error: a bar on a terminal, and otherwise a line now and then. */

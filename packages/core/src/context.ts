@@ -24,6 +24,8 @@ export interface RunOptions {
   readonly onWarning?: (message: string) => void;
   /** Told how long each stage took, its slots included. */
   readonly onTiming?: (stage: string, milliseconds: number) => void;
+  /** Stands between the run and each call of a stage, as a cache does. It gives a stored output, or else calls `compute` at once. */
+  readonly intercept?: (stage: StageFunction<never, unknown>, input: object, compute: () => Promise<unknown>) => Promise<unknown>;
 }
 
 /** What one run passes down to all of its stages. */
@@ -54,7 +56,7 @@ const TIME_SLICE = 100;
 
 /** A context for one run. It keeps shared results for as long as it and their inputs live. */
 export function createContext(options: RunOptions = {}): Context {
-  const { signal, device = 'auto', threads = 1, seed = 0, onProgress, onWarning, onTiming } = options;
+  const { signal, device = 'auto', threads = 1, seed = 0, onProgress, onWarning, onTiming, intercept } = options;
   const results = bySpecAndInput<Promise<unknown>>();
   const passes = bySpecAndInput<{ visitors: ((block: never) => void)[]; done: Promise<void> }>();
   let sliceStart = performance.now();
@@ -85,11 +87,8 @@ export function createContext(options: RunOptions = {}): Context {
 
     call<Input extends object, Output>(stage: StageFunction<Input, Output>, input: Input) {
       const { entries, key } = results(stage, input);
-      if (!entries.has(key))
-        entries.set(
-          key,
-          timed(stage, () => stage(input, context)),
-        );
+      const compute = () => timed(stage, () => stage(input, context));
+      if (!entries.has(key)) entries.set(key, intercept ? intercept(stage, input, compute) : compute());
       return entries.get(key) as Promise<Output>;
     },
 

@@ -11,6 +11,7 @@ export type Slots = Readonly<Record<string, SlotOfAnyKind>>;
 export interface SlotOfAnyKind {
   readonly kind: {
     readonly name: string;
+    readonly description: string;
     /** As in {@link Kind}. */
     check?(output: never, input: never): string | undefined;
   };
@@ -141,8 +142,19 @@ function checked<Input, Output>(
 ): StageFunction<Input, Output> {
   return async (input, context) => {
     const output = await run(input, context);
-    const fault = kind.check?.(output as never, input as never);
+    const fault = faultOf(kind, output, input);
     if (fault) throw new DiaristError(`${name} returned ${fault}.`);
     return output;
   };
+}
+
+function faultOf(kind: SlotOfAnyKind['kind'], output: unknown, input: unknown): string | undefined {
+  const misfit = (what: string) => `${what}. A stage of kind "${kind.name}" goes from: ${kind.description}`;
+  if (output === undefined || output === null) return misfit('nothing');
+  try {
+    return kind.check?.(output as never, input as never);
+  } catch {
+    // A check takes the output's form for granted, and trips over anything else.
+    return misfit('something of another form');
+  }
 }

@@ -31,6 +31,7 @@ export const featuresKind: Kind<Audio, Frames> = {
     const { data, shape, start, step = 0 } = frames ?? {};
     if (!(data instanceof Float32Array)) return 'frames whose data is not a Float32Array';
     if (shape?.length !== 2 || shape[0] * shape[1] !== data.length) return "frames whose shape is not their data's";
+    if (data.includes(NaN)) return 'frames with NaN in them';
     return Number.isFinite(start) && step > 0 ? undefined : 'frames without a start and a positive step';
   },
 };
@@ -56,12 +57,18 @@ export const embeddingKind: Kind<Audio, Float32Array> = {
 export const pipelineKind: Kind<Recording, Annotation> = {
   name: 'pipeline',
   description: 'A recording to who, or what, sounded when',
-  check: (annotation: Partial<Annotation> | undefined) => checkSegments(annotation?.segments, (before) => before.start),
+  check: ({ segments }) =>
+    checkSegments(segments, (before) => before.start) ??
+    (segments.every(({ label, end }) => typeof label === 'string' && end < Infinity)
+      ? undefined
+      : 'a segment without a label as text, or without an end'),
 };
 
 function checkSegments(segments: unknown, earliestAfter: (before: Segment) => number): string | undefined {
   if (!Array.isArray(segments)) return 'something other than an array of segments';
   const list = segments as Segment[];
+  if (list.some(({ start, end }) => typeof start !== 'number' || typeof end !== 'number'))
+    return 'a segment that is not { start, end } in seconds';
   const bad = list.find(({ start, end }, i) => !(start >= (i ? earliestAfter(list[i - 1]) : 0) && end > start));
   return bad && `the segment from ${bad.start} to ${bad.end}, which is empty, negative or out of order`;
 }

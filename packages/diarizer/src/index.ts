@@ -9,7 +9,7 @@ export * from './training/fit.js';
 export * from './training/inherit.js';
 export * from './training/learner.js';
 export * from './windows/annotate.js';
-export type { Hearings } from './windows/hear-all.js';
+export { hearAll, type Hearings } from './windows/hear-all.js';
 export * from './windows/window-model.js';
 export * from './windows/listen.js';
 export * from './windows/windowed-diarizer.js';

@@ -19,7 +19,15 @@ export function recipeParts(base: string) {
   return {
     path,
     seed: z.int().min(0).max(2 ** 31).default(0), // prettier-ignore
-    dataset: shorthand('audio', z.strictObject({ audio: path, labels: path.optional(), uem: path.optional() })),
+    dataset: z.union([
+      path.transform((audio) => ({ audio })),
+      z.strictObject({
+        audio: path.describe('A folder of recordings, a Kaldi data folder or its wav.scp, or a NeMo manifest.'),
+        labels: path.optional().describe('A label file or a folder of them, if they are elsewhere.'),
+        uem: path.optional().describe('A UEM file or a folder of them.'),
+        only: z.union([path, z.array(z.string())]).optional().describe('The ids to take, or a file with one on each line.'),
+      }),
+    ]),
     clips: shorthand(
       'path',
       z.strictObject({ path, audio: path.optional(), where, label: z.string().min(1).optional() }),
@@ -37,8 +45,15 @@ export async function readRecipe<T>(
   const given = await loadConfig(isFile ? { file: source } : { data: source }, changes);
   const parsed = schemaFrom(resolve(isFile ? dirname(source) : '.')).safeParse(given);
   if (parsed.success) return parsed.data;
-  // A misspelt key is the likelier cause of a missing one.
-  const { issues } = parsed.error;
-  const { path, message } = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  const { path, message } = likeliest(parsed.error.issues);
   throw new ConfigError(`${[isFile ? source : 'recipe', path.join('.'), message].filter(Boolean).join(': ')}.`);
+}
+
+/** A misspelt key is the likelier cause of a missing one. Of the forms that a value may have, the one that it came nearest to says most. */
+function likeliest(issues: readonly z.core.$ZodIssue[]): { path: PropertyKey[]; message: string } {
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  if (issue.code !== 'invalid_union') return issue;
+  const near = issue.errors.find((own) => own.some(({ code, path }) => code !== 'invalid_type' || path.length > 0));
+  const inner = likeliest(near ?? issue.errors[0]);
+  return { path: [...issue.path, ...inner.path], message: inner.message };
 }

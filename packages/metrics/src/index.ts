@@ -1,3 +1,4 @@
+export { describeProtocol } from './describe-protocol.js';
 export type { Values } from './metric.js';
 export { METRICS, type MetricName } from './metrics.js';
 export type { Note } from './prepare/match-recordings.js';

@@ -1,20 +1,18 @@
 import {
   codeOf,
   ConfigError,
-  messageOf,
+  pipelineKind,
   specOf,
   type Annotation,
-  type AnyStageFactory,
-  type Context,
   type Kind,
   type Recording,
+  type SlotOfAnyKind,
   type Spec,
   type Stage,
   type StageFunction,
 } from '@diarist/core';
-import { createRequire, isBuiltin } from 'node:module';
-import { isAbsolute, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { resolve } from 'node:path';
+import { loadPlugin, locatePlugin } from './plugins.js';
 import { STAGES } from './stages.js';
 
 /** A configured pipeline. */
@@ -31,28 +29,29 @@ const DEEPEST = 16;
 
 /**
  * Builds a pipeline from data. `use` names a built-in stage, or a module or an installed package whose default export
- * is a stage factory or a function; those, and each `path`, are looked for from the `base` folder. Everything is checked here.
+ * is a stage; those, and each `path`, are looked for from the origin's folder. Everything is checked here.
  */
-export async function configure(config: StageConfig, base = '.'): Promise<Pipeline> {
+export async function configure(config: StageConfig, origin: string | Origin = '.'): Promise<Pipeline> {
   const fallback = { use: STAGES[0].definition.name };
-  return (await build(config, { kind: 'pipeline', path: 'pipeline', fallback }, { base })) as Pipeline;
+  const place = { kind: pipelineKind, path: 'pipeline', fallback };
+  return (await build(config, place, typeof origin === 'string' ? { base: origin } : origin)) as Pipeline;
 }
 
 /** Where a configuration comes from. */
 export interface Origin {
   /** The folder that its modules and paths are looked for from. */
   readonly base?: string;
-  /** False for data that may name only built-in stages, since loading a module runs it. */
-  readonly plugins?: boolean;
+  /** For data that is not trusted: it is given each module's path before that is loaded, which runs it, and may throw. */
+  readonly permit?: (module: string) => void;
 }
 
 /** Builds a stage of any kind from data, as {@link configure} does a pipeline. */
 export async function configureStage<Input, Output>(
-  { name }: Kind<Input, Output>,
+  kind: Kind<Input, Output>,
   config: StageConfig,
   origin: Origin = {},
 ): Promise<Stage<Input, Output>> {
-  return (await build(config, { kind: name, path: name, fallback: undefined }, origin)) as Stage<Input, Output>;
+  return (await build(config, { kind, path: kind.name, fallback: undefined }, origin)) as Stage<Input, Output>;
 }
 
 /** A pipeline's spec, if another thread would build the very same pipeline from it. A stage defined in the caller's code has none. */
@@ -63,13 +62,14 @@ export async function portableSpec(pipeline: PipelineFunction): Promise<Spec | u
 }
 
 interface Place {
-  readonly kind: string;
+  readonly kind: SlotOfAnyKind['kind'];
   readonly path: string;
   readonly fallback: Spec | undefined;
 }
 
-async function build(config: unknown, { kind, path, fallback }: Place, origin: Origin): Promise<Stage<never, unknown>> {
-  const { base = '.', plugins = true } = origin;
+async function build(config: unknown, { kind: slotKind, path, fallback }: Place, origin: Origin): Promise<Stage<never, unknown>> {
+  const { base = '.', permit } = origin;
+  const kind = slotKind.name;
   const choices = STAGES.map(({ definition }) => definition).filter((stage) => stage.kind.name === kind);
   const refuse = (fault: string) =>
     new ConfigError(
@@ -84,23 +84,10 @@ async function build(config: unknown, { kind, path, fallback }: Place, origin: O
   if (typeof use !== 'string') throw refuse('"use" must name a stage');
 
   const builtIn = STAGES.find(({ definition }) => definition.name === use);
-  if (!builtIn && !plugins)
-    throw new ConfigError(
-      `The model names the module "${use}", and loading a module runs it. If you trust it, set model.plugins=true.`,
-    );
-  const module = builtIn ? undefined : locate(use, base);
-  const factory: AnyStageFactory | StageFunction<never, unknown> | undefined =
-    builtIn ?? (module === undefined ? undefined : await load(module));
+  const module = builtIn ? undefined : locatePlugin(use, base);
+  if (!builtIn) permit?.(module ?? use);
+  const factory = builtIn ?? (module === undefined ? undefined : await loadPlugin(module, slotKind));
   if (!factory) throw refuse(`there is no stage, module or package "${use}"`);
-  if (!isFactory(factory)) {
-    if (Object.keys(settings).length > 0)
-      throw new ConfigError(`${path}: ${use} exports a plain function, which takes no options.`);
-    return Object.assign((input: never, context: Context) => factory(input, context), {
-      kind,
-      spec: { use: module ?? use },
-      code: [factory],
-    });
-  }
 
   const { definition } = factory;
   if (definition.kind.name !== kind) throw refuse(`${use} is of kind "${definition.kind.name}"`);
@@ -108,39 +95,12 @@ async function build(config: unknown, { kind, path, fallback }: Place, origin: O
   for (const [name, slot] of Object.entries(definition.slots ?? {})) {
     if (settings[name] === undefined) continue;
     const standing = (inherited?.[name] as Spec | undefined) ?? (slot.default && specOf(slot.default));
-    const place = { kind: slot.kind.name, path: `${path}.${name}`, fallback: standing };
+    const place = { kind: slot.kind, path: `${path}.${name}`, fallback: standing };
     named[name] = await build(settings[name], place, origin);
   }
-  if (builtIn && typeof settings.path === 'string' && !settings.path.startsWith('hf:'))
+  if (typeof settings.path === 'string' && !settings.path.startsWith('hf:'))
     named.path = resolve(base, settings.path);
   const stage = factory({ ...settings, ...named } as never);
   // Another thread finds a plug-in by where it is, not by what it calls itself.
   return module === undefined ? stage : Object.assign(stage, { spec: stage.spec && { ...stage.spec, use: module } });
-}
-
-function isFactory(exported: object): exported is AnyStageFactory {
-  return 'definition' in exported;
-}
-
-function locate(name: string, base: string): string | undefined {
-  if (isBuiltin(name)) return undefined;
-  try {
-    return createRequire(resolve(base, 'configuration')).resolve(
-      name.startsWith('.') || isAbsolute(name) ? resolve(base, name) : name,
-    );
-  } catch {
-    return undefined;
-  }
-}
-
-async function load(path: string): Promise<AnyStageFactory | StageFunction<never, unknown>> {
-  let exported: unknown;
-  try {
-    exported = ((await import(pathToFileURL(path).href)) as { default?: unknown }).default;
-  } catch (error) {
-    throw new ConfigError(`${path} could not be loaded: ${messageOf(error)}`);
-  }
-  if (typeof exported !== 'function')
-    throw new ConfigError(`${path} must have a stage factory or a function as its default export.`);
-  return exported as AnyStageFactory | StageFunction<never, unknown>;
 }

@@ -1,8 +1,9 @@
-import { createContext, relabel, toTimeline, totalDuration, withoutOverlap } from '@diarist/core';
-import type { Annotation, Context, Recording } from '@diarist/core';
+import { createContext, relabel, specOf, toTimeline, totalDuration, withoutOverlap } from '@diarist/core';
+import type { Annotation, Context } from '@diarist/core';
 import { availableParallelism } from 'node:os';
 import type { PipelineFunction } from './configure.js';
 import { countRange, prepare, type DiarizeOptions } from './options.js';
+import { walkSpec } from './walk-spec.js';
 import { withAudio, type AudioInput } from './with-audio.js';
 
 /** Finds who, or what, sounded when in one recording. */
@@ -11,7 +12,7 @@ export async function diarize(input: AudioInput, options: DiarizeOptions = {}): 
   return name(await diarizeWith(pipeline, input, options));
 }
 
-/** The same, with a pipeline and options that have been checked, and without names. */
+/** The same, with a pipeline that is ready to run: nothing is fetched first, and nobody is named. */
 export async function diarizeWith(
   pipeline: PipelineFunction,
   input: AudioInput,
@@ -22,7 +23,7 @@ export async function diarizeWith(
   const known = { speakers: countRange(options), speech: speech && toTimeline(speech), region: region && toTimeline(region) };
   const found = await withAudio(input, { ...options, threads }, (audio) => context.call(pipeline, { audio, ...known }));
   const result = overlap ? found : renumber({ ...found, segments: withoutOverlap(found.segments) });
-  if (options.speakers ?? options.minSpeakers) explainShortfall(result, known, context);
+  if (options.speakers ?? options.minSpeakers) explainShortfall(result, known.speakers.min, pipeline, context);
   return { ...result, id: options.id ?? result.id };
 }
 
@@ -32,12 +33,13 @@ function renumber(annotation: Annotation): Annotation {
   return relabel(annotation, (label) => label.replace(/^(speaker|sound)\d+$/, (_, word: string) => `${word}${++count}`));
 }
 
-function explainShortfall({ segments }: Annotation, { speakers }: Pick<Recording, 'speakers'>, context: Context): void {
+function explainShortfall({ segments }: Annotation, least: number, pipeline: PipelineFunction, context: Context) {
   const found = new Set(segments.map(({ label }) => label)).size;
-  if (!speakers || found >= speakers.min) return;
+  if (found >= least) return;
+  // A model that was trained here may be of any sound.
+  const ofSounds = walkSpec(specOf(pipeline)).some(({ spec }) => spec.use === 'trained');
+  const [what, who] = ofSounds ? ['sound', 'labels'] : ['speech', 'speakers'];
   const reason =
-    found === 0
-      ? 'there is nothing to label'
-      : `${totalDuration(segments).toFixed(1)} s is too little to tell more apart`;
-  context.warn(`Found ${found} of the ${speakers.min} labels asked for: ${reason}.`);
+    found === 0 ? `there is no ${what}` : `${totalDuration(segments).toFixed(1)} s of ${what} is too little to tell more apart`;
+  context.warn(`Found ${found} of the ${least} ${who} asked for: ${reason}.`);
 }

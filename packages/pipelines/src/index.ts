@@ -50,9 +50,10 @@ export {
   whisperMel,
 } from '@diarist/features';
 export type { Outcome } from './batch-task.js';
-export { configure, configureStage, type Origin, type Pipeline, type PipelineFunction, type StageConfig } from './configure.js';
+export { locatePlugin, type PlainStage } from './plugins.js';
+export { configure, portableSpec, configureStage, type Origin, type Pipeline, type PipelineFunction, type StageConfig } from './configure.js';
 export { describeStage, type StageDescription } from './describe-stage.js';
-export { diarize } from './diarize.js';
+export { diarize, diarizeWith } from './diarize.js';
 export { fetchModels } from './fetch-models.js';
 export { withEmbeddingFile, type NamingOptions } from './naming.js';
 export { walkSpec } from './walk-spec.js';
@@ -60,8 +61,8 @@ export { withAudio, type AudioInput } from './with-audio.js';
 export { diarizeAll, type BatchOptions } from './diarize-all.js';
 export * from './encoder-presets.js';
 export { findRecordings, type BatchItem } from './find-recordings.js';
-export { loadConfig } from './load-config.js';
-export { loadPipeline } from './load-pipeline.js';
+export { loadConfig, withValue } from './load-config.js';
+export { loadPipeline, readPipelineConfig } from './load-pipeline.js';
 export type { DiarizeOptions } from './options.js';
 export * from './network-presets.js';
 export * from './key-presets.js';

@@ -27,7 +27,8 @@ export async function loadConfig(
   return config;
 }
 
-function withValue(config: unknown, [key, ...rest]: readonly string[], value: unknown): Tree {
+/** The configuration with a value at a path of keys. A stage that was given by name keeps it under `use`. */
+export function withValue(config: unknown, [key, ...rest]: readonly string[], value: unknown): Record<string, unknown> {
   const tree = (typeof config === 'string' ? { use: config } : (config ?? {})) as Tree;
   return {
     ...tree,

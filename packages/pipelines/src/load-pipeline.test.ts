@@ -30,7 +30,7 @@ test.each([
   [
     'binary-key',
     ['speech=mfcc'],
-    'pipeline.speech: mfcc is of kind "features". The stages of kind "speech" are: level-voicing, energy, reference-speech.',
+    'pipeline.speech: mfcc is of kind "features". The stages of kind "speech" are: level-voicing, energy, neural-speech, neural-overlap, reference-speech.',
   ],
   ['binary-key', ['kbm.sise=9'], 'farthest-means has no option "sise". It takes: size, window, pool.'],
   ['binary-key', ['kbm.size=many'], 'farthest-means.size cannot be "many".'],

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { configure, type Pipeline, type StageConfig } from './configure.js';
 import { loadConfig } from './load-config.js';
 import { MODEL_FILES } from './model-config.js';
@@ -10,10 +10,17 @@ import { STAGES } from './stages.js';
  * value read as YAML; a name given to a slot puts that stage in it.
  */
 export async function loadPipeline(source = 'binary-key', changes: readonly string[] = []): Promise<Pipeline> {
+  const { config, base } = await readPipelineConfig(source, changes);
+  return configure(config, base);
+}
+
+/** The same as data, with the folder that its modules and paths are looked for from. `source` is looked for from `base`. */
+export async function readPipelineConfig(source: string, changes: readonly string[] = [], base = '.') {
+  const path = base === '.' ? source : resolve(base, source);
   const isFile = /\.(ya?ml|json)$/i.test(source);
   const isModel =
-    !STAGES.some(({ definition }) => definition.name === source) && existsSync(join(source, MODEL_FILES.config));
+    !STAGES.some(({ definition }) => definition.name === source) && existsSync(join(path, MODEL_FILES.config));
   const data = isModel ? { use: 'windowed', model: { use: 'trained', path: source } } : source;
-  const config = await loadConfig(isFile ? { file: source } : { data }, changes);
-  return configure(config as StageConfig, isFile ? dirname(source) : '.');
+  const config = await loadConfig(isFile ? { file: path } : { data }, changes);
+  return { config: config as StageConfig, base: isFile ? dirname(path) : base };
 }

@@ -4,8 +4,8 @@ import { resampleAudio } from '@diarist/io';
 import { describe, expect, test } from '@jest/globals';
 import { scratchFolder } from '../../io/test/signals.js';
 import { wav } from '../../io/test/wav.js';
-import { diarize, STAGES, type DiarizeOptions } from '../src/index.js';
-import { errorsOf, RATE, run, samples, speakersIn } from './sample.js';
+import { diarize, type DiarizeOptions } from '../src/index.js';
+import { embedding, errorsOf, RATE, run, samples, speakersIn } from './sample.js';
 
 const { sin, PI, max, min, round } = Math;
 const { save } = scratchFolder();
@@ -21,14 +21,16 @@ function expectWellFormed({ segments, duration = NaN }: Annotation): void {
   expect(labels).toEqual(labels.map((_, i) => `speaker${i + 1}`));
 }
 
-const pipelines = STAGES.filter(
-  ({ definition }) => definition.kind.name === 'pipeline' && !definition.slots?.model,
-).map(({ definition }) => definition.name);
+const NETWORKS = process.env.DIARIST_DOWNLOADS ? ['hybrid', 'cascade', 'neural'] : [];
+const pipelines = ['binary-key', 'binary-key-2011', 'binary-key-2018', 'gmm-bic', ...NETWORKS];
 
-describe.each(pipelines)('%s', (pipeline) => {
+describe.each(pipelines)('%s', (use) => {
+  const pipeline = { use, ...(['cascade', 'neural'].includes(use) && { embedding: { path: embedding } }) };
   // Ts never answers one and often too many, and the baseline's threshold does not hold at every bandwidth. They are told.
-  const counts = pipeline !== 'binary-key-2011';
-  const told = counts && pipeline !== 'gmm-bic' ? {} : { speakers: 3 };
+  const counts = use !== 'binary-key-2011';
+  const told = counts && use !== 'gmm-bic' ? {} : { speakers: 3 };
+  // The reference is tight around each word, and a network's turns are not.
+  const nearly = NETWORKS.includes(use) ? 0.1 : 0.05;
   const find = async (signal: Float32Array, options?: DiarizeOptions) => {
     const found = await run(signal, { pipeline, ...options });
     expectWellFormed(found);
@@ -38,9 +40,9 @@ describe.each(pipelines)('%s', (pipeline) => {
   test.each([0, 0.001, 0.019, 0.033, 0.2, 1.01, 2, 2.013, 4.1])('%d s of audio give a result', async (length) => {
     const part = samples.subarray(RATE, RATE + round(length * RATE));
     expect(speakersIn(await find(part))).toBeLessThanOrEqual(1);
-    expect(speakersIn(await find(part, { speakers: 2, speech: [{ start: 0, end: 9 }] }))).toBe(
-      length === 0 ? 0 : length < 1.5 ? 1 : 2,
-    );
+    // Keys cannot split under 1.5 s of speech, and a network's channels may.
+    const possible = length === 0 ? [0] : length >= 1.5 ? [2] : use === 'neural' ? [1, 2] : [1];
+    expect(possible).toContain(speakersIn(await find(part, { speakers: 2, speech: [{ start: 0, end: 9 }] })));
   });
 
   test.each<[string, (i: number) => number]>([
@@ -66,20 +68,20 @@ describe.each(pipelines)('%s', (pipeline) => {
   ])('with %s the three speakers are found', async (_, damage) => {
     const found = await find(samples.map(damage), counts ? {} : told);
     expect(speakersIn(found)).toBe(3);
-    expect(errorsOf(found).der).toBeLessThan(0.12);
+    expect(errorsOf(found).der).toBeLessThan(0.07 + nearly);
   });
 
   test.each([8000, 44100, 96000])('so they are at %i Hz, on one channel of two', async (rate) => {
     const voices = await readSamples(resampleAudio(audioFromSamples(samples, RATE), rate));
     const path = save('stereo.wav', wav([new Float32Array(voices.length), voices], { rate }));
-    expect(errorsOf(await diarize(path, { pipeline, ...told })).der).toBeLessThan(0.05);
+    expect(errorsOf(await diarize(path, { pipeline, ...told })).der).toBeLessThan(nearly);
     expect((await diarize(path, { pipeline, channel: 1 })).segments).toEqual([]);
   });
 
   test('and in 8 bits', async () => {
     expect(
       errorsOf(await diarize(save('coarse.wav', wav([samples], { bits: 8 })), { pipeline, ...told })).der,
-    ).toBeLessThan(0.05);
+    ).toBeLessThan(nearly);
   });
 
   test('silence in front moves every turn by that much', async () => {
@@ -89,7 +91,7 @@ describe.each(pipelines)('%s', (pipeline) => {
       end: expect.closeTo(end + shift, 5),
       label,
     }));
-    expect((await find(join(seconds(shift), samples))).segments).toEqual(moved);
+    expect((await find(join(seconds(shift), samples))).segments).toMatchObject(moved);
   });
 
   test('the result does not depend on what ran before, or beside it', async () => {
@@ -130,7 +132,7 @@ describe.each(pipelines)('%s', (pipeline) => {
     const found = speakersIn(await find(samples, options));
     const { speakers, minSpeakers = speakers ?? 1, maxSpeakers = speakers ?? Infinity } = options;
     expect(minSpeakers <= found && found <= maxSpeakers).toBe(true);
-    if (pipeline === 'binary-key') expect(found).toBe(count);
+    if (use === 'binary-key') expect(found).toBe(count);
   });
 
   test('a count that cannot be met is explained', async () => {

@@ -15,3 +15,7 @@ export const run = (signal: Float32Array, options?: DiarizeOptions) =>
   diarize(audioFromSamples(signal, RATE, reference.id), options);
 export const speakersIn = ({ segments }: Annotation) => new Set(segments.map(({ label }) => label)).size;
 export const errorsOf = (found: Annotation, truth = reference) => score(truth, { ...found, id: truth.id }).total;
+
+/** A toy speaker embedding, unless DIARIST_EMBEDDING names a real one. */
+export const embedding =
+  process.env.DIARIST_EMBEDDING ?? fileURLToPath(new URL('fixtures/embedding.onnx', import.meta.url));

@@ -1,14 +1,20 @@
 import { timelinesByLabel } from '@diarist/core';
-import { readLabels } from '@diarist/io';
+import { compare, formatReport as formatPage, formatResults } from '@diarist/experiments';
+import { readLabels, writeWhole } from '@diarist/io';
 import { score } from '@diarist/metrics';
 import { diarize } from '@diarist/pipelines';
-import { fileURLToPath } from 'node:url';
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { formatReport } from '../score/format-report.js';
 import { print } from '../terminal.js';
 import { drawTimeline } from './draw-timeline.js';
 
 /** The path is from the bundle in `dist`. */
 const sample = (extension: string) => fileURLToPath(new URL(`../sample/conversation.${extension}`, import.meta.url));
+
+const WITHOUT_DOWNLOADS = ['binary-key', 'binary-key-2011', 'binary-key-2018', 'gmm-bic'];
 
 export async function runDemo(): Promise<void> {
   const started = performance.now();
@@ -34,7 +40,17 @@ export async function runDemo(): Promise<void> {
         isTTY && process.stdout.hasColors(),
       ),
       await formatReport(report, 'table'),
-      `Next, your own recording: ${process.env.npm_lifecycle_event === 'start' ? 'npm start --' : 'diarist'} diarize FILE\n`,
+    ].join('\n'),
+  );
+
+  const finished = await compare(dirname(sample('opus')), { pipelines: WITHOUT_DOWNLOADS, cache: false });
+  const page = join(mkdtempSync(join(tmpdir(), 'diarist-demo-')), 'report.html');
+  writeWhole(page, await formatPage(finished, { cache: false }));
+  await print(
+    [
+      `\nThe pipelines that need no download, on the same ${formatResults(finished.results)}`,
+      `Next, your own recording: ${process.env.npm_lifecycle_event === 'start' ? 'npm start --' : 'diarist'} diarize FILE`,
+      `See and hear their errors in this report: ${pathToFileURL(page).href}\n`,
     ].join('\n'),
   );
 }

@@ -6,11 +6,12 @@ import {
   isFolder,
   LABEL_FORMATS,
   writeWhole,
-  type LabelFormat,
 } from '@diarist/io';
 import { existsSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { print } from '../terminal.js';
+
+const FORMATS = { ...LABEL_FORMATS, html: { extension: '.html', many: true } };
 
 /** Takes results as they come. */
 export interface Destination {
@@ -27,16 +28,23 @@ interface Request {
   /** The files that the run reads. */
   readonly inputs: readonly string[];
   readonly pipeline: Spec | undefined;
+  /** For a page: a recording's audio. */
+  readonly audioOf: (id: string) => { readonly path?: string; readonly channel?: number };
 }
 
 /** Standard output, one file, or a folder with a file for each recording. Whatever cannot work is refused here. */
-export function openDestination({ output, format: given, ids, batch, inputs, pipeline }: Request): Destination {
+export function openDestination({ output, format: given, ids, batch, inputs, pipeline, audioOf }: Request): Destination {
   const path = output === '-' ? undefined : output;
   const toFolder =
     path !== undefined && (isFolder(path) || /[\\/]$/.test(path) || (batch && !existsSync(path) && !formatOf(path)));
   const format = parseFormat(given ?? (path && !toFolder ? formatOf(path) : undefined) ?? 'rttm');
-  const fileFor = (id: string) => join(path ?? '', id + LABEL_FORMATS[format].extension);
-  const text = (annotations: readonly Annotation[]) => formatLabels(annotations, format, pipeline);
+  const fileFor = (id: string) => join(path ?? '', id + FORMATS[format].extension);
+  const text = async (annotations: readonly Annotation[]) => {
+    if (format !== 'html') return formatLabels(annotations, format, pipeline);
+    const { formatRecordings } = await import('./page.js');
+    const recordings = annotations.map((annotation) => ({ annotation, ...audioOf(annotation.id) }));
+    return formatRecordings(recordings, { folder: toFolder ? path : path && dirname(path) });
+  };
 
   if (toFolder) {
     protect(ids.map(fileFor), inputs, true);
@@ -47,7 +55,7 @@ export function openDestination({ output, format: given, ids, batch, inputs, pip
       finish: () => Promise.resolve(),
     };
   }
-  if (ids.length > 1 && !LABEL_FORMATS[format].many)
+  if (ids.length > 1 && !FORMATS[format].many)
     throw new ConfigError(`A file in ${format} format holds one recording. Give a folder with -o.`);
   if (path === undefined && format === 'rttm')
     return { add: async (annotation) => print(await text([annotation])), finish: () => Promise.resolve() };
@@ -65,14 +73,14 @@ export function openDestination({ output, format: given, ids, batch, inputs, pip
 }
 
 function formatOf(path: string): string | undefined {
-  return Object.entries(LABEL_FORMATS).find(
+  return Object.entries(FORMATS).find(
     ([, { extension }]) => extension.toLowerCase() === extname(path).toLowerCase(),
   )?.[0];
 }
 
-function parseFormat(name: string): LabelFormat {
-  if (Object.hasOwn(LABEL_FORMATS, name.toLowerCase())) return name.toLowerCase() as LabelFormat;
-  throw new ConfigError(`There is no format "${name}". There are: ${Object.keys(LABEL_FORMATS).join(', ')}.`);
+function parseFormat(name: string): keyof typeof FORMATS {
+  if (Object.hasOwn(FORMATS, name.toLowerCase())) return name.toLowerCase() as keyof typeof FORMATS;
+  throw new ConfigError(`There is no format "${name}". There are: ${Object.keys(FORMATS).join(', ')}.`);
 }
 
 /** A data set keeps each reference beside its audio, under the very name that a result would get. */

@@ -1,6 +1,6 @@
 import { ConfigError, groupBy, InputError, type Device, type Region } from '@diarist/core';
-import { findLabelFiles, findUemFiles, isFolder, readLabels, readUem } from '@diarist/io';
-import { diarizeAll, findRecordings, loadPipeline, withEmbeddingFile, type BatchItem } from '@diarist/pipelines';
+import { findLabelFiles, findUemFiles, isFolder, readLabels, readUem, withSpooled } from '@diarist/io';
+import { diarizeAll, findRecordings, loadPipeline, withEmbeddingFile, type AudioInput, type BatchItem } from '@diarist/pipelines';
 import { interruptible } from '../interruptible.js';
 import { clearProgress, progressDisplay, tell } from '../terminal.js';
 import { openDestination } from './destination.js';
@@ -28,12 +28,26 @@ export interface DiarizeFlags {
 
 const STDIN = 'stdin';
 
-export async function runDiarize(paths: readonly string[], flags: DiarizeFlags): Promise<void> {
+export function runDiarize(paths: readonly string[], flags: DiarizeFlags): Promise<void> {
+  return interruptible((signal) => {
+    if (!paths.includes('-')) return diarizeFiles(paths, undefined, flags, signal);
+    if (process.stdin.isTTY) throw new ConfigError('Standard input is a terminal. Pipe audio in, or give a file.');
+    // A page reads the audio once more, after the pipeline has.
+    const isPage = /^html$/i.test(flags.format ?? '') || /\.html$/i.test(flags.output ?? '');
+    if (!isPage) return diarizeFiles(paths, process.stdin, flags, signal);
+    return withSpooled(process.stdin, (path) => diarizeFiles(paths, path, flags, signal), signal);
+  });
+}
+
+async function diarizeFiles(paths: readonly string[], stdin: AudioInput | undefined, flags: DiarizeFlags, signal: AbortSignal) {
   const { pipeline: source, set, speech, uem, format, output, ...options } = flags;
   const loaded = await loadPipeline(source, set);
   const pipeline = flags.embedding ? await withEmbeddingFile(loaded, flags.embedding) : loaded;
   const files = findRecordings(paths.filter((path) => path !== '-'));
-  const recordings: BatchItem[] = paths.includes('-') ? [standardInput(files), ...files] : files;
+  const recordings: BatchItem[] = stdin ? [{ input: stdin, id: STDIN }, ...files] : files;
+  if (stdin && files.some(({ id }) => id === STDIN))
+    throw new InputError(`A file and standard input would both be the recording "${STDIN}".`);
+  const inputs = new Map(recordings.map(({ id, input }) => [id, typeof input === 'string' ? input : undefined]));
 
   const speechFiles = speech === undefined ? [] : findLabelFiles(speech);
   const uemFiles = uem === undefined ? [] : findUemFiles(uem);
@@ -46,6 +60,7 @@ export async function runDiarize(paths: readonly string[], flags: DiarizeFlags):
     batch: paths.length > 1 || isFolder(paths[0]),
     inputs: [...files.map(({ input }) => input), ...speechFiles, ...uemFiles, ...(source ? [source] : [])],
     pipeline: pipeline.spec,
+    audioOf: (id) => ({ path: inputs.get(id), channel: flags.channel }),
   });
 
   const fail = (message: string) => {
@@ -58,27 +73,14 @@ export async function runDiarize(paths: readonly string[], flags: DiarizeFlags):
     return lacking ? [] : [{ ...item, speech: speechOf?.(item.id), region: regionOf?.(item.id) }];
   });
 
-  await interruptible(async (signal) => {
-    for await (const { id, annotation, error, warnings } of diarizeAll(items, {
-      ...options,
-      pipeline,
-      signal,
-      onProgress: progressDisplay(),
-    })) {
-      for (const warning of warnings) tell(`${id}: ${warning}`);
-      if (annotation) await destination.add(annotation);
-      else fail(error);
-    }
-    clearProgress();
-    await destination.finish();
-  });
-}
-
-function standardInput(files: readonly BatchItem[]): BatchItem {
-  if (process.stdin.isTTY) throw new ConfigError('Standard input is a terminal. Pipe audio in, or give a file.');
-  if (files.some(({ id }) => id === STDIN))
-    throw new InputError(`A file and standard input would both be the recording "${STDIN}".`);
-  return { input: process.stdin, id: STDIN };
+  const run = { ...options, pipeline, signal, onProgress: progressDisplay() };
+  for await (const { id, annotation, error, warnings } of diarizeAll(items, run)) {
+    for (const warning of warnings) tell(`${id}: ${warning}`);
+    if (annotation) await destination.add(annotation);
+    else fail(error);
+  }
+  clearProgress();
+  await destination.finish();
 }
 
 /** A recording's segments by its id. Standard input has no name to match, so it takes a file's only recording. */

@@ -1,6 +1,5 @@
 import { formatRows } from '@diarist/io/tables';
-import type { Report, Values } from '@diarist/metrics';
-import { describeProtocol } from './describe-protocol.js';
+import { describeProtocol, type Report, type Values } from '@diarist/metrics';
 
 /** One table: `row` says what each row is, and each has the protocol, so that it survives being pasted elsewhere. */
 export function formatCsv(report: Report): string {

@@ -1,8 +1,6 @@
-import type { Report, Values } from '@diarist/metrics';
-import { markdownTable, markdownText, plainTable, type Table } from '../table.js';
-import { printable } from '../terminal.js';
+import { describeProtocol, type Report, type Values } from '@diarist/metrics';
+import { printable, markdownTable, markdownText, plainTable, type Table } from '@diarist/io';
 import { COLUMNS, scoreTable } from './columns.js';
-import { describeProtocol } from './describe-protocol.js';
 
 export type ReportFormat = 'table' | 'json' | 'csv' | 'markdown';
 

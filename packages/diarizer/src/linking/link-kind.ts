@@ -20,4 +20,8 @@ export interface Grouping {
 export const channelLinkKind: Kind<LinkInput, Grouping> = {
   name: 'channel-link',
   description: "The windows' channels to groups across the recording",
+  check: (grouping, { channels }) =>
+    Number.isInteger(grouping.count) && grouping.cut(grouping.count).length === channels.length
+      ? undefined
+      : 'no count, or a cut that is not one group for each channel',
 };

@@ -2,7 +2,7 @@ import { assign, defineStage, groupBy, pipelineKind, totalDuration, zeros, type 
 import type { Audio, Context, CountRange, Settings, Timeline } from '@diarist/core';
 import * as z from 'zod';
 import type { Grouping, LinkInput } from '../linking/link-kind.js';
-import { groupVoices, speakerPrints, voiceOptions, voiceSlots } from '../voices/group-voices.js';
+import { groupVoices, speakerSamples, voiceOptions, voiceSlots } from '../voices/group-voices.js';
 import { likeness, voiceprint } from '../voices/voiceprint.js';
 import { hearAll, type Hearings } from '../windows/hear-all.js';
 import { hopOption, windowedDiarizer } from '../windows/windowed-diarizer.js';
@@ -57,8 +57,9 @@ async function linkLocals(
   const hints = solo.map((voices) => voices.filter((times) => times.length > 0));
   const grouped = await groupVoices({ audio, clusters, hints, speakers, counted }, settings, context);
 
-  const known = speakerPrints(grouped);
+  const known = speakerSamples(grouped).map((samples) => voiceprint(samples, grouped.scale));
   const labels = new Int32Array(channels.length);
+  const fits = new Float32Array(channels.length);
   for (const own of groupBy(channels.keys(), (i) => channels[i].window).values()) {
     const prints = own.map((i) => voiceprint(grouped.voices[i], grouped.scale));
     const scores = prints.map((print) => known.map((speaker) => likeness(print, speaker)));
@@ -66,7 +67,15 @@ async function linkLocals(
     weights.data.set(scores.flatMap((row, k) => row.map((score) => score * Math.sqrt(prints[k].seconds))));
     assign(weights).forEach((speaker, k) => {
       labels[own[k]] = speaker >= 0 ? speaker : scores[k].indexOf(Math.max(...scores[k]));
+      fits[own[k]] = scores[k][labels[own[k]]];
     });
   }
-  return { count: known.length, cut: () => labels };
+  // If more speakers must be found, they are the local ones that fit worst.
+  const misfits = [...channels.keys()].sort((a, b) => Number(long[b]) - Number(long[a]) || fits[a] - fits[b]);
+  const cut = (count: number) => {
+    const more = labels.slice();
+    misfits.slice(0, Math.max(0, count - known.length)).forEach((channel, i) => (more[channel] = known.length + i));
+    return more;
+  };
+  return { count: known.length, cut };
 }

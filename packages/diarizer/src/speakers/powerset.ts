@@ -7,9 +7,9 @@ export const POWERSET = { speakers: 3, classes: CLASSES.length + 1 };
 /**
  * Activities from a powerset model's log probabilities. The likeliest speaker of a frame gets the probability that anyone
  * speaks, and the next that two do, so that doubt about who speaks is not taken for silence or for overlap.
- * `oddsOf` gives the factor by which other evidence multiplies a frame's odds of speech.
+ * `factors` has the factor by which other evidence multiplies a frame's odds of speech.
  */
-export function decodePowerset({ data, shape }: Tensor, oddsOf: (frame: number) => number = () => 1): Tensor {
+export function decodePowerset({ data, shape }: Tensor, factors: ArrayLike<number>): Tensor {
   const { exp } = Math;
   const { speakers, classes } = POWERSET;
   const activities = zeros(shape[0], speakers);
@@ -23,8 +23,7 @@ export function decodePowerset({ data, shape }: Tensor, oddsOf: (frame: number) 
       anyone += probability;
       if (members.length > 1) two += probability;
     });
-    const odds = oddsOf(t);
-    const scale = odds / (exp(data[t * classes]) + odds * anyone);
+    const scale = factors[t] && factors[t] / (exp(data[t * classes]) + factors[t] * anyone);
     for (const level of [anyone, two]) {
       let best = 0;
       for (let speaker = 1; speaker < speakers; speaker++) if (own[speaker] > own[best]) best = speaker;

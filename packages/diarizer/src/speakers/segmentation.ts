@@ -1,5 +1,6 @@
 import {
   defineStage,
+  dot,
   InputError,
   readSamples,
   slot,
@@ -13,6 +14,7 @@ import { fetchWeights, loadModel, providerOption } from '@diarist/nn';
 import * as z from 'zod';
 import { windowModelKind, type Hearing } from '../windows/window-model.js';
 import { decodePowerset, POWERSET } from './powerset.js';
+import { isPureTone } from './pure-tones.js';
 
 /** In samples at 16 kHz: the window, the step between the network's frames, and the centre of its first. */
 const [RATE, WINDOW, STEP, CENTRE] = [16000, 160000, 270, 495];
@@ -21,6 +23,11 @@ const FRAMES = 589;
 const NEAREST = Int32Array.from({ length: Math.floor(WINDOW / STEP) }, (_, t) =>
   Math.max(0, Math.min(FRAMES - 1, Math.round(t + 0.5 - CENTRE / STEP))),
 );
+
+/** Frames on each side of a pure tone that hold its edges. */
+const TONE_MARGIN = 4;
+/** The network normalises a window's level, but only down to about this deviation. */
+const FAINT = 0.005;
 
 const odds = (fallback: number) => z.number().min(1e-3).max(1e3).default(fallback);
 
@@ -48,7 +55,8 @@ export const segmentation = defineStage({
 
     // Windows go one at a time, since a quantised model scales a batch as a whole.
     const hear = async (window: Audio): Promise<Hearing> => {
-      const input = { data: await readSamples(window), shape: [1, 1, WINDOW] };
+      const samples = audible(await readSamples(window));
+      const input = { data: samples, shape: [1, 1, WINDOW] };
       const { data, shape } = (await session.run({ [session.inputs[0].name]: input }))[session.outputs[0]];
       if (String(shape) !== String([1, FRAMES, POWERSET.classes]))
         throw new InputError(`${path}: it gives [${shape.join(', ')}], where segmentation-3.0 gives [1, 589, 7].`);
@@ -57,9 +65,24 @@ export const segmentation = defineStage({
       const { audio: whole = window, start = 0 } = window.origin ?? {};
       const times = crop([{ start, end: start + WINDOW / RATE }], await context.call(opinion, whole));
       const isSpeech = timelineToMask(times, { ...frames, start: start + step / 2, step });
-      return { activities: decodePowerset(frames, (t) => (isSpeech[t] ? agreed : disputed)) };
+      const factors = Float32Array.from(isSpeech, (agrees) => (agrees ? agreed : disputed));
+      // The network takes a bleep for a word.
+      for (let t = 0; t < factors.length; t++)
+        if (!isSpeech[t] && isPureTone(samples, t * STEP, (t + 1) * STEP))
+          factors.fill(0, Math.max(0, t - TONE_MARGIN), t + TONE_MARGIN + 1);
+      return { activities: decodePowerset(frames, factors) };
     };
     const decoding = { threshold: 0.5, margin: 0, medians: [1] };
     return { window: WINDOW / RATE, step, label: 'speaker', ...decoding, hear: (all) => Promise.all(all.map(hear)) };
   },
 });
+
+/** Takes away a DC offset and raises a faint window, in place. */
+function audible(samples: Float32Array): Float32Array {
+  let sum = 0;
+  for (let i = 0; i < samples.length; i++) sum += samples[i];
+  for (let i = 0; i < samples.length; i++) samples[i] -= sum / samples.length;
+  const gain = FAINT / Math.sqrt(dot(samples, samples) / samples.length);
+  if (gain > 1 && gain < Infinity) for (let i = 0; i < samples.length; i++) samples[i] *= gain;
+  return samples;
+}

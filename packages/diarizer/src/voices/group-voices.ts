@@ -14,7 +14,6 @@ import {
 import * as z from 'zod';
 import { mergeVoices, voiceClusteringKind } from './merge-voices.js';
 import { sampleVoices, type Sampled, type Sampling } from './sample-voices.js';
-import { voiceprint, type Voiceprint } from './voiceprint.js';
 
 /** The options of a stage that samples voices, with its number of excerpts. */
 export const voiceOptions = (excerpts: number) => ({
@@ -64,9 +63,4 @@ export async function groupVoices(
 export function speakerSamples({ voices, labels }: Grouped): Sampled['voices'] {
   const members = groupBy([...labels.keys()].filter((i) => labels[i] >= 0), (i) => labels[i]); // prettier-ignore
   return [...members.values()].map((own) => own.flatMap((i) => voices[i]));
-}
-
-/** Each speaker's print. */
-export function speakerPrints(grouped: Grouped): Voiceprint[] {
-  return speakerSamples(grouped).map((samples) => voiceprint(samples, grouped.scale));
 }

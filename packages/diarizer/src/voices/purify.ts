@@ -1,10 +1,13 @@
-import { dot, type Audio, type Context, type LabelledSegment, type Seconds, type Timeline } from '@diarist/core';
+import type { Audio, Context, LabelledSegment, Seconds, Timeline } from '@diarist/core';
 import { embedExcerpts, type Embedder, type VoiceSample } from './embed-excerpts.js';
-import { speakerPrints, type Grouped } from './group-voices.js';
+import { speakerSamples, type Grouped } from './group-voices.js';
+import { likeness, voiceprint } from './voiceprint.js';
 
 /** A turn shorter than this stays with its cluster. Longer ones are judged in pieces of about `PIECE`. */
 const SHORTEST: Seconds = 0.6;
 const PIECE: Seconds = 2.5;
+/** Another speaker must be this much more alike, since the cluster is evidence too. */
+const LOYALTY = 0.1;
 
 /**
  * The clusters' turns, labelled by speaker. A cluster with an excerpt that is nearer another speaker than its own holds
@@ -17,19 +20,22 @@ export async function purify(
   embedder: Embedder,
   context: Context,
 ): Promise<LabelledSegment[]> {
-  const { voices, labels } = grouped;
-  const speakers = speakerPrints(grouped);
-  const nearest = ({ embedding, seconds }: VoiceSample, own?: number) => {
-    const cosines = speakers.map((speaker, i) => {
+  const { voices, labels, scale } = grouped;
+  const samples = speakerSamples(grouped);
+  const speakers = samples.map((own) => voiceprint(own, scale));
+  const nearest = (sample: VoiceSample, own: number, isPart: boolean) => {
+    const print = voiceprint([sample], scale);
+    const scores = speakers.map((speaker, i) => likeness(print, speaker) + (i === own ? LOYALTY : 0));
+    if (isPart) {
       // An excerpt is no evidence for itself.
-      const share = i === own ? seconds / speaker.seconds : 0;
-      return share > 0.999 ? Infinity : (dot(embedding, speaker.embedding) - share) / (1 - share);
-    });
-    return cosines.indexOf(Math.max(...cosines));
+      const others = samples[own].filter((other) => other !== sample);
+      scores[own] = others.length > 0 ? likeness(print, voiceprint(others, scale)) + LOYALTY : Infinity;
+    }
+    return scores.indexOf(Math.max(...scores));
   };
 
   const turns = clusters.flatMap((times, i) => {
-    const isMixed = voices[i].some((sample) => nearest(sample, labels[i]) !== labels[i]);
+    const isMixed = voices[i].some((sample) => nearest(sample, labels[i], true) !== labels[i]);
     return times.flatMap(({ start, end }) => {
       const doubtful = isMixed && end - start >= SHORTEST;
       const count = doubtful ? Math.max(1, Math.round((end - start) / PIECE)) : 1;
@@ -38,7 +44,7 @@ export async function purify(
     });
   });
   const doubtful = turns.filter((turn) => turn.doubtful);
-  const samples = await embedExcerpts(audio, doubtful.map((turn) => ({ times: [turn] })), embedder, context); // prettier-ignore
-  samples.forEach((sample, i) => (doubtful[i].speaker = nearest(sample)));
+  const heard = await embedExcerpts(audio, doubtful.map((turn) => ({ times: [turn] })), embedder, context); // prettier-ignore
+  heard.forEach((sample, i) => (doubtful[i].speaker = nearest(sample, doubtful[i].speaker, false)));
   return turns.map(({ start, end, speaker }) => ({ start, end, label: String(speaker) }));
 }

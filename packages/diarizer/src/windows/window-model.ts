@@ -38,6 +38,10 @@ export interface WindowModel extends Decoding {
 export const windowModelKind: Kind<Audio, WindowModel> = {
   name: 'model',
   description: 'A model that gives activities for each window',
+  check: (model) =>
+    typeof model.hear === 'function' && model.window >= model.step && model.step > 0 && model.medians.length > 0
+      ? undefined
+      : 'a model without a window, a step, medians or a function to hear with',
 };
 
 /** The `hear` of an exported network. */

@@ -11,8 +11,8 @@ import { openAudio } from '@diarist/io';
 import { score, type Report, type ScoreOptions } from '@diarist/metrics';
 import { loadPipeline, type Pipeline } from '@diarist/pipelines';
 import { availableParallelism } from 'node:os';
-import { basename, resolve } from 'node:path';
 import { readDataset, type DatasetItem } from '../data/read-dataset.js';
+import { shortNames } from '../runs/names.js';
 
 /** What to analyse. */
 export interface StudyOptions extends Pick<RunOptions, 'signal' | 'threads' | 'onProgress' | 'onWarning'> {
@@ -63,10 +63,4 @@ export async function study<Row>(options: StudyOptions, analyze: (trial: Trial) 
     }
   }
   return rows;
-}
-
-/** The last part of each path, unless two would then be alike. */
-function shortNames(paths: readonly string[]): readonly string[] {
-  const names = paths.map((path) => basename(resolve(path)).replace(/\.(ya?ml|json)$/i, ''));
-  return new Set(names).size === names.length ? names : paths;
 }

@@ -1,16 +1,23 @@
-import { groupBy, InputError, toTimeline, type Context, type LabelledSegment, type Timeline } from '@diarist/core';
-import { findAudio, findUemFiles, isFolder, readLabels, readUem, recordingId } from '@diarist/io';
+import { InputError, type Context, type LabelledSegment, type Timeline } from '@diarist/core';
+import { isFolder, normalizeId, readText, splitLines } from '@diarist/io';
+import type { Note } from '@diarist/metrics';
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, join } from 'node:path';
+import { listFolder } from './layouts/folder.js';
+import { listKaldi } from './layouts/kaldi.js';
+import { listNemo } from './layouts/nemo.js';
+import { pairUp } from './pair-up.js';
 
 /** Where a data set's parts are. */
 export interface DatasetSource {
-  /** A folder of recordings. */
+  /** A folder of recordings, a Kaldi data folder or its `wav.scp`, or a NeMo manifest. */
   readonly audio: string;
-  /** A label file or a folder of them. By default the table named as the audio's folder, beside it or under DESED's `metadata`, or else that folder. */
+  /** A label file or a folder of them. By default where the layout keeps them. */
   readonly labels?: string;
-  /** A UEM file or a folder of them. By default any in the audio's folder. */
+  /** A UEM file or a folder of them. By default any in the data set's folder. */
   readonly uem?: string;
+  /** The ids of the only recordings to take, or a file with one on each line. */
+  readonly only?: string | readonly string[];
 }
 
 /** A recording's file and its reference. */
@@ -20,41 +27,40 @@ export interface DatasetItem {
   readonly segments: readonly LabelledSegment[];
   /** The times that are labelled, if not all. */
   readonly region?: Timeline;
+  /** The part of the file that is the recording, if not all. */
+  readonly part?: Timeline;
 }
 
-/** A data set's recordings. Audio without labels, and labels without audio, are left out with a warning. */
+/** A data set's recordings, and those that were left out. */
+export interface Dataset {
+  readonly items: readonly DatasetItem[];
+  readonly notes: readonly Note[];
+}
+
+/** Reads a data set of any layout. Audio without labels, and labels without audio, are named in its notes. */
+export async function openDataset(source: DatasetSource): Promise<Dataset> {
+  const { audio, only } = source;
+  if (!existsSync(audio)) throw new InputError(`${audio}: there is no such file or folder.`);
+  const scp = [audio, join(audio, 'wav.scp')].find((path) => basename(path).endsWith('.scp') && existsSync(path));
+  if (!scp && !isFolder(audio) && !/\.(jsonl?|manifest)$/i.test(audio))
+    throw new InputError(`${audio}: a data set is a folder, a wav.scp, or a NeMo manifest that ends in .json or .jsonl.`);
+  const listing = await (scp ? listKaldi(scp, source) : isFolder(audio) ? listFolder(source) : listNemo(source));
+  const lines = typeof only === 'string' ? splitLines(readText(only)).filter((line) => /^\s*[^\s#]/.test(line)) : only;
+  return pairUp(listing, audio, lines && new Set(lines.map(normalizeId)));
+}
+
+/** The same, with a warning for each note. */
 export async function readDataset(source: DatasetSource, context: Pick<Context, 'warn'>): Promise<DatasetItem[]> {
-  const audio = resolve(source.audio);
-  if (!isFolder(audio)) throw new InputError(`${source.audio}: there is no such folder.`);
-  const metadata = audio.replace(/^(.*[\\/])audio(?=[\\/])/, '$1metadata').replace(/_16k$/, '');
-  const labels = source.labels ?? [`${audio}.tsv`, `${audio}.csv`, `${metadata}.tsv`].find(existsSync) ?? audio;
-  const references = groupBy(await readLabels(labels), ({ id }) => id);
-  const regions = groupBy(readUem(source.uem ?? uemFilesIn(audio)), ({ id }) => id);
-  const files = groupBy(findAudio([audio]), recordingId);
-
-  const items = [...files].flatMap(([id, [path, twin]]): DatasetItem[] => {
-    if (twin) throw new InputError(`${path} and ${twin} would both be the recording "${id}". Rename one.`);
-    const segments = references.get(id)?.flatMap((annotation) => annotation.segments);
-    const region = regions.get(id)?.flatMap((part) => part.segments);
-    return segments ? [{ id, path, segments, region: region && toTimeline(region) }] : [];
-  });
-  const unlabelled = [...files.keys()].filter((id) => !references.has(id));
-  const unheard = [...references.keys()].filter((id) => !files.has(id));
-  if (items.length === 0)
-    throw new InputError(`No recording in ${audio} (${some(unlabelled)}) is named in ${labels} (${some(unheard)}).`);
-  if (unlabelled.length > 0) context.warn(`Left out, with no labels in ${labels}: ${some(unlabelled)}.`);
-  if (unheard.length > 0) context.warn(`Left out, with no audio in ${audio}: ${some(unheard)}.`);
-  return items;
+  const { items, notes } = await openDataset(source);
+  for (const note of notes) context.warn(describeNote(note));
+  return [...items];
 }
 
-function uemFilesIn(folder: string): string[] {
-  try {
-    return findUemFiles(folder);
-  } catch {
-    return [];
-  }
-}
+/** A note names this many recordings in text. JSON names them all. */
+const MOST_NAMED = 20;
 
-function some(ids: readonly string[]): string {
-  return ids.slice(0, 3).join(', ') + (ids.length > 3 ? ` and ${ids.length - 3} more` : '');
+/** A note as a sentence. */
+export function describeNote({ message, ids }: Note): string {
+  const more = ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : '';
+  return ids.length > 0 ? `${message}: ${ids.slice(0, MOST_NAMED).join(', ')}${more}.` : `${message}.`;
 }

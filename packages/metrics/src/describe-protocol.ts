@@ -1,4 +1,5 @@
-import { resolveProtocol, type Protocol, type Report } from '@diarist/metrics';
+import { resolveProtocol, type Protocol } from './protocol.js';
+import type { Report } from './score.js';
 
 const REGIONS: Readonly<Record<Protocol['regions'], string>> = {
   all: 'overlap scored',
@@ -14,7 +15,7 @@ const EXTENTS: Readonly<Record<Protocol['extent'], string>> = {
 };
 
 /** A protocol in one line, from which it can be rebuilt: the convention, and everything that was changed. */
-export function describeProtocol({ protocol, total }: Report): string {
+export function describeProtocol({ protocol, total }: Pick<Report, 'protocol' | 'total'>): string {
   const { convention, collar, regions, extent, uem, segment, tolerance, offsetShare, resampling } = protocol;
   const said = ['collar', 'regions', 'segment', 'tolerance', 'offsetShare'];
   const changes = Object.entries(resolveProtocol({ convention })).filter(

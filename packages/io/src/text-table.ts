@@ -1,5 +1,3 @@
-import { printable } from './terminal.js';
-
 /** Rows of cells; the first is the header. */
 export type Table = readonly (readonly string[])[];
 
@@ -18,8 +16,37 @@ export function markdownTable([header, ...rows]: Table, left = 1): string {
   return line(header.map(markdownText)) + line(rule) + rows.map((row) => line(row.map(markdownText))).join('');
 }
 
+/** Text that Markdown shows as it is. */
 export function markdownText(text: string): string {
   return text
     .replace(/[\\`*[\]|~$]|\b_|_\b/g, '\\$&')
     .replace(/[&<>\n]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** The same as a LaTeX `tabular`, with the rules of booktabs. */
+export function latexTable([header, ...rows]: Table, left = 1): string {
+  const line = (cells: readonly string[]) => `${cells.map(latexText).join(' & ')} \\\\\n`;
+  const columns = header.map((_, i) => (i < left ? 'l' : 'r')).join('');
+  return `\\begin{tabular}{${columns}}\n\\toprule\n${line(header)}\\midrule\n${rows.map(line).join('')}\\bottomrule\n\\end{tabular}\n`;
+}
+
+const LATEX_WORDS: Partial<Record<string, string>> = {
+  '\\': 'textbackslash',
+  '~': 'textasciitilde',
+  '^': 'textasciicircum',
+  '<': 'textless',
+  '>': 'textgreater',
+  '|': 'textbar',
+};
+
+function latexText(text: string): string {
+  return text
+    .replace(/\s+/g, ' ')
+    .replace(/[\\~^<>|&%$#_{}]/g, (sign) => (LATEX_WORDS[sign] ? `\\${LATEX_WORDS[sign]}{}` : `\\${sign}`))
+    .replace(/^[[*]/, '{}$&');
+}
+
+/** Text from a file, without the control characters that a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n]/gu, '\uFFFD');
 }

@@ -1,0 +1,106 @@
+// Workers and a real Redis, each a process of its own.
+import { afterEach, describe, expect, test } from '@jest/globals';
+import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { COUNTING_DETECTOR, saveTalks } from '../../experiments/test/talks.js';
+import { scratchFolder } from '../../io/test/signals.js';
+import { bin, diarist } from './run.js';
+
+const hasRedis = spawnSync('redis-server', ['--version']).status === 0;
+if (!hasRedis) process.stderr.write('The tests of the queue were skipped, since redis-server is not installed.\n');
+
+const { folder, save } = scratchFolder();
+saveTalks(save, 'data', [20, 21, 22, 23, 24, 25]);
+save('plugins/margin.mjs', 'export const margin = 1;');
+const detector = save('plugins/detector.mjs', COUNTING_DETECTOR);
+const file = save('run.yaml', `{ datasets: data, pipelines: [{ speech: { use: ${detector}, wait: 400 } }], grid: { fill: [0, 1] } }`);
+
+const probe = createServer().listen(0, '127.0.0.1');
+await once(probe, 'listening');
+const port = String((probe.address() as AddressInfo).port);
+probe.close();
+const queue = ['--queue', `redis://127.0.0.1:${port}`];
+
+const children: ChildProcess[] = [];
+afterEach(() => Promise.all(children.splice(0).map(kill)));
+
+async function kill(child: ChildProcess) {
+  if (child.kill('SIGKILL')) await once(child, 'exit');
+}
+
+function start(command: string, ...args: string[]) {
+  const child = spawn(command, args, { cwd: folder });
+  children.push(child);
+  const text = { out: '', all: '' };
+  child.stdout.on('data', (chunk: Buffer) => (text.out += String(chunk)));
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk: Buffer) => (text.all += String(chunk)));
+  const ended = once(child, 'close');
+  const until = async (words: string) => {
+    while (!text.all.includes(words) && child.exitCode === null) await new Promise((resolve) => setTimeout(resolve, 20));
+    expect(text.all).toContain(words);
+    return child;
+  };
+  return { text, until, ended };
+}
+
+const redis = () => start('redis-server', '--port', port, '--bind', '127.0.0.1', '--save', '').until('Ready to accept');
+const worker = (...more: string[]) => start(process.execPath, bin, 'worker', ...queue, '--threads', '1', '--no-cache', ...more);
+const RUN = ['run', file, '--no-cache', '--json'];
+const remote = () => start(process.execPath, bin, ...RUN, ...queue);
+const untimed = (json: string) => JSON.parse(json, (key, value: unknown) => (/^(speed|threads)$/.test(key) ? 0 : value)) as unknown;
+
+test('a Redis that is not there is an error at once, which keeps the password to itself', () => {
+  const { status, stderr } = diarist([...RUN, '--queue', `redis://:secret@127.0.0.1:${port}`]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^diarist: Redis at 127.0.0.1:\d+ cannot be used: .*ECONNREFUSED/)]);
+  expect(stderr).not.toContain('secret');
+});
+
+(hasRedis ? describe : describe.skip)('with Redis', () => {
+  const allow = ['--allow', join(folder, 'plugins')];
+  let local: unknown;
+  const expectLocal = async (run: ReturnType<typeof start>) => {
+    expect(await run.ended).toEqual([0, null]);
+    expect(untimed(run.text.out)).toEqual((local ??= untimed(diarist(RUN).stdout)));
+  };
+
+  test('two workers give the results of a local run, though one is killed', async () => {
+    await redis();
+    const [doomed, other] = [worker(...allow), worker(...allow)];
+    await Promise.all([doomed.until('Waiting'), other.until('Waiting')]);
+    const run = remote();
+    const child = await doomed.until('Done with a job');
+    await new Promise((resolve) => setTimeout(resolve, 150));
+    await kill(child);
+    await expectLocal(run);
+    expect(other.text.all.match(/Done with a job/g)).toHaveLength(5);
+  });
+
+  test('or though Redis is restarted, and forgets everything', async () => {
+    const server = await redis();
+    const [only, run] = [worker(...allow), remote()];
+    await only.until('Done with a job');
+    await kill(server);
+    await run.until('is away');
+    await redis();
+    await expectLocal(run);
+  });
+
+  test('a worker loads no plug-in that it was not allowed, and sees an edit to one that it was', async () => {
+    await redis();
+    const wary = await worker('--allow', join(folder, 'data')).until('Waiting');
+    const refused = remote();
+    expect(await refused.ended).toEqual([1, null]);
+    expect(refused.text.out).toContain(`may not load ${detector}`);
+    await kill(wary);
+
+    worker('--allow', detector);
+    await expectLocal(remote());
+    save('plugins/margin.mjs', 'export const margin = 5;');
+    const before = local;
+    local = undefined;
+    await expectLocal(remote());
+    expect(local).not.toEqual(before);
+  });
+});

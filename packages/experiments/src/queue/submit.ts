@@ -1,0 +1,85 @@
+import type { RunOptions } from '@diarist/core';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { digest } from '../cache/digest.js';
+import { CODE } from '../generated/build.js';
+import type { Job, Outcome } from '../runs/job.js';
+import { connect, QUEUE, unlessAborted } from './connect.js';
+
+/** What goes through the queue. */
+export interface QueuedJob extends Job {
+  readonly code: string;
+}
+
+/** The most jobs of one run that are in Redis at a time. */
+const WINDOW = 500;
+const POLL_MILLISECONDS = 50;
+const REFILL_MILLISECONDS = 3000;
+/** How long Redis keeps a result that nobody has fetched, as after a run was killed. */
+const KEPT = { age: 24 * 3600 };
+
+/**
+ * Has workers do the jobs. A job's id is a hash of its work, and this side keeps the list of what is open. So a job can be added
+ * again at any time, which is all that it takes to outlive a Redis that forgets, and each result is taken once.
+ */
+export async function submit(
+  jobs: readonly Job[],
+  url: string,
+  { signal, onWarning }: Pick<RunOptions, 'signal' | 'onWarning'>,
+  onDone: (job: Job, outcomes: readonly Outcome[]) => void,
+): Promise<void> {
+  const { Queue } = await import('bullmq');
+  const connection = await connect(url, onWarning);
+  const queue = new Queue<QueuedJob, Outcome[]>(QUEUE, { connection });
+  queue.on('error', () => undefined);
+  const open = new Map<string, Job[]>();
+  for (const job of jobs) {
+    const id = `job-${digest([CODE, { ...job, run: '' }])}`;
+    open.set(id, [...(open.get(id) ?? []), job]);
+  }
+
+  async function work() {
+    let [added, refillAt, hasWarned] = [new Set<string>(), 0, false];
+    while (open.size > 0 && !signal?.aborted) {
+      if (performance.now() > refillAt) {
+        if (refillAt > 0 && !hasWarned && (hasWarned = (await queue.getWorkersCount()) === 0))
+          onWarning?.('No worker is connected. Start one with: diarist worker --queue REDIS_URL');
+        [added, refillAt] = [new Set(), performance.now() + REFILL_MILLISECONDS];
+      }
+      const fresh = [];
+      for (const [jobId, [job]] of open) {
+        if (added.size >= WINDOW) break;
+        const opts = { jobId, removeOnComplete: KEPT, removeOnFail: KEPT };
+        if (!added.has(jobId)) fresh.push({ name: job.recording.id, data: { ...job, code: CODE }, opts });
+        added.add(jobId);
+      }
+      if (fresh.length > 0) await queue.addBulk(fresh);
+
+      const ended = (await queue.getRanges(['completed', 'failed'], 0, -1)).filter((id) => open.has(id));
+      await Promise.all(ended.map(take));
+      for (const id of ended) added.delete(id);
+      if (ended.length === 0) await sleep(POLL_MILLISECONDS);
+    }
+  }
+
+  async function take(id: string) {
+    const queued = await queue.getJob(id);
+    if (!queued?.finishedOn) return;
+    const twins = open.get(id) ?? [];
+    const failed = queued.data.systems.map(() => ({ error: `a worker gave up on it: ${queued.failedReason}` }));
+    const outcomes = Array.isArray(queued.returnvalue) ? queued.returnvalue : failed;
+    // A failure that an earlier run left behind may have been mended since.
+    if (queued.data.run === twins[0].run || outcomes.every(({ error }) => error === undefined)) {
+      open.delete(id);
+      for (const job of twins) onDone(job, outcomes);
+    }
+    await queue.remove(id);
+  }
+
+  try {
+    await unlessAborted(work(), signal);
+    signal?.throwIfAborted();
+  } finally {
+    connection.disconnect();
+    await queue.close().catch(() => undefined);
+  }
+}

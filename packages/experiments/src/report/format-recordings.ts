@@ -1,0 +1,17 @@
+import type { Annotation } from '@diarist/core';
+import type { PageOptions } from './media.js';
+import { formatPage, lengthOf, toTrack } from './page.js';
+
+/** A page on which to see and hear what was found in some recordings. Each needs the `path` of its audio to be heard. */
+export function formatRecordings(
+  recordings: readonly { readonly annotation: Annotation; readonly path?: string; readonly channel?: number }[],
+  options: PageOptions = {},
+): Promise<string> {
+  const shown = recordings.map(({ annotation: { id, segments, duration = lengthOf(segments) }, path, channel }) => {
+    const { labels } = toTrack('', segments, () => 0);
+    const tracks = labels.map((label, i) => toTrack(label, segments.filter((turn) => turn.label === label), () => i)); // prettier-ignore
+    return { id, path, channel, duration, tracks, cells: [duration.toFixed(1), String(labels.length)] };
+  });
+  const title = shown.length === 1 ? 'Who, or what, sounded when' : `${shown.length} recordings`;
+  return formatPage({ title, body: '', caption: 'Recordings', headings: ['Seconds', 'Labels'], recordings: shown }, { cache: false, ...options });
+}

@@ -1,0 +1,68 @@
+import { score } from '@diarist/metrics';
+import { tabulate } from '../results/format-results.js';
+import { bestOfEach, type DatasetResult, type Finished, type Turns } from '../results/results.js';
+import type { PageOptions } from './media.js';
+import { escape, flatten, formatPage, htmlTable, lengthOf, toTrack, type Shown } from './page.js';
+import { drawPlots } from './plots.js';
+
+const ERRORS = ['miss', 'falseAlarm', 'confusion'];
+
+/** An experiment as one HTML file: its tables and plots, and each recording to see and hear, worst first. */
+export async function formatReport({ results, turns }: Finished, options: PageOptions = {}): Promise<string> {
+  const sets = Object.entries(results.datasets);
+  const sections = [];
+  for (const [name, set] of sets) {
+    const { title, table, remarks } = tabulate(name, set, results);
+    const notes = remarks.map((text) => `<li>${escape(text)}`).join('');
+    const heading = `<h2>${escape(title)}</h2><div class="scroller" tabindex="0">${htmlTable(table)}</div>`;
+    sections.push(`<section>${heading}<ul class="note">${notes}</ul>${await drawPlots(set)}</section>`);
+  }
+  const families = [...new Set(sets.flatMap(([, set]) => Object.values(set.pipelines).map(({ family }) => family)))];
+  const recordings = sets
+    .flatMap(([name, set]) => showRecordings(set, turns.get(name) as Turns, families, sets.length > 1 ? `${name}/` : ''))
+    .sort((a, b) => b.der - a.der);
+  return formatPage(
+    {
+      title: 'Diarization report',
+      body: sections.join(''),
+      caption: 'Recordings, worst first',
+      headings: ['Seconds', 'Speakers', ...families.map((family) => `${family} DER %`)],
+      recordings,
+    },
+    options,
+  );
+}
+
+/** Of a grid, only the best point gets a track. */
+function showRecordings(set: DatasetResult, turns: Turns, families: string[], prefix: string): (Shown & { der: number })[] {
+  const { references, regions } = turns;
+  const systems = bestOfEach(set).map((name) => {
+    const found = turns.systems.get(name) ?? [];
+    const { files } = score(references, found, { ...set.protocol, uem: regions, errors: true });
+    return { name, found, family: set.pipelines[name].family, files: new Map(files.map((file) => [file.id, file])) };
+  });
+  const sources = new Map(set.recordings.map((recording) => [recording.id, recording]));
+
+  return references.map(({ id, segments }, r) => {
+    const truth = toTrack('reference', segments, (_, i) => i);
+    const tracks = systems.map(({ name, found, files }) => {
+      const { mapping = {}, errors = [] } = files.get(id) ?? {};
+      const colourOf = (label: string, i: number) =>
+        Object.hasOwn(mapping, label) ? truth.labels.indexOf(mapping[label]) : -1 - i;
+      const kinds = ERRORS.map((kind) => flatten(errors.filter(({ label }) => label === kind)));
+      return { ...toTrack(name, found[r].segments, colourOf), errors: kinds };
+    });
+    const { path, sha256, duration = lengthOf(segments) } = sources.get(id) ?? {};
+    const ders = families.map((name) => systems.find(({ family }) => family === name)?.files.get(id)?.der);
+    return {
+      id: prefix + id,
+      path,
+      sha256,
+      duration,
+      scored: regions?.[r].segments,
+      tracks: [truth, ...tracks],
+      cells: [duration.toFixed(1), String(truth.labels.length), ...ders.map((der) => (der === undefined ? '' : (100 * der).toFixed(1)))],
+      der: ders.reduce((sum: number, der = 0) => sum + der, 0),
+    };
+  });
+}

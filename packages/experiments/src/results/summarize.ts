@@ -1,0 +1,117 @@
+import { groupBy, InputError, intersection, type Annotation, type Region } from '@diarist/core';
+import { score, type Note, type Protocol, type Report, type ScoreOptions } from '@diarist/metrics';
+import { digest } from '../cache/digest.js';
+import type { Store } from '../cache/store.js';
+import { CODE } from '../generated/build.js';
+import type { Found, Recording } from '../runs/gather.js';
+import type { System } from '../runs/systems.js';
+import type { DatasetResult, SystemResult, Turns } from './results.js';
+
+const ALL_TIME = [{ start: 0, end: 48 * 3600 }];
+
+/** How to score. */
+export interface Scoring {
+  readonly protocol: Partial<Protocol>;
+  readonly seed: number;
+  readonly store: Store;
+}
+
+/**
+ * Scores each system. Audio that cannot be read is left out for all of them. A recording that a system itself fails on counts
+ * as missed, so that failing never helps.
+ */
+export function summarize(
+  found: ReadonlyMap<System, readonly Found[]>,
+  recordings: readonly Recording[],
+  { protocol, seed, store }: Scoring,
+): DatasetResult & { turns: Turns } {
+  const on = (r: number) => [...found.values()].flatMap((outcomes) => outcomes.at(r) ?? []);
+  const faults = recordings.map(({ error }, r) => error ?? on(r).find(({ isUnreadable }) => isUnreadable)?.error);
+  const kept = [...recordings.keys()].filter((r) => faults[r] === undefined);
+  if (kept.length === 0) throw new InputError(`No recording could be read. ${faults[0] ?? ''}`);
+  const references = kept.map((r) => ({ id: recordings[r].id, segments: recordings[r].segments }));
+  const regions = regionsOf(kept.map((r) => recordings[r]));
+  const notes: Note[] = recordings.flatMap(({ id }, r) =>
+    faults[r] === undefined ? [] : [{ message: `Left out, since it could not be read (${faults[r].replace(/\.$/, '')})`, ids: [id] }],
+  );
+
+  const systems = new Map<string, Annotation[]>();
+  for (const [{ name, labels }, outcomes] of found) {
+    const given = labels && groupBy(labels, ({ id }) => id);
+    const turnsOf = (r: number) => given?.get(recordings[r].id)?.flatMap(({ segments }) => segments) ?? outcomes.at(r)?.annotation?.segments;
+    systems.set(name, kept.map((r) => ({ id: recordings[r].id, segments: turnsOf(r) ?? [] }))); // prettier-ignore
+    notes.push(...(given ? notesOnLabels(name, given, references) : notesOnRuns(name, kept, outcomes, recordings)));
+  }
+
+  const [[baseline, first]] = systems;
+  const shared = digest([CODE, references, regions, protocol, seed, first]);
+  const reports = [...found.keys()].map(({ name }) => {
+    const turns = systems.get(name) ?? [];
+    const key = digest(['score', shared, name === baseline, turns]);
+    const known = store.get(key) as Report | undefined;
+    const drawn: ScoreOptions = { intervals: true, baseline: name === baseline ? undefined : first, resampling: { seed } };
+    const options: ScoreOptions = { ...protocol, uem: regions, metrics: ['der', 'jer', 'count'], ...(kept.length > 1 && drawn) };
+    const report = known ?? score(references, turns, options);
+    if (!known) store.set(key, report);
+    return report;
+  });
+  notes.push(...reports[0].notes);
+
+  const pipelines = [...found].map(([{ name, family, point, spec, files: hashes, labels }, outcomes], i): [string, SystemResult] => {
+    const { total, files, intervals, comparison } = reports[i];
+    const failed = recordings.flatMap(({ id }, r) => {
+      const error = labels ? undefined : (faults[r] ?? outcomes[r].error);
+      return error === undefined ? [] : [{ id, error }];
+    });
+    const timing = speedOf(labels ? [] : kept.map((r) => outcomes[r]));
+    return [name, { family, point, spec, hashes, total, files, intervals, comparison, ...timing, failed }];
+  });
+  return {
+    protocol: reports[0].protocol,
+    baseline,
+    pipelines: Object.fromEntries(pipelines),
+    recordings: recordings.map(({ id, path, sha256, segments, region, part }, r) => {
+      const duration = on(r).find(({ annotation }) => annotation)?.annotation?.duration;
+      return { id, path, sha256, reference: digest([segments, region, part]), duration };
+    }),
+    notes,
+    turns: { references, regions, systems },
+  };
+}
+
+/** If any recording has a scored region, the others are scored whole. */
+function regionsOf(recordings: readonly Recording[]): Region[] | undefined {
+  if (!recordings.some(({ region, part }) => region ?? part)) return undefined;
+  return recordings.map(({ id, region = ALL_TIME, part = ALL_TIME }) => ({ id, segments: intersection(region, part) }));
+}
+
+function speedOf(all: readonly Found[]): Pick<SystemResult, 'speed' | 'earlierSpeed' | 'threads'> {
+  const outcomes = all.filter(({ annotation }) => annotation);
+  if (outcomes.length === 0 || outcomes.some(({ seconds }) => seconds === undefined)) return { speed: null };
+  const sum = (value: (outcome: Found) => number | undefined) => outcomes.reduce((so, own) => so + (value(own) ?? 0), 0);
+  const speed = sum(({ annotation }) => annotation?.duration) / sum(({ seconds }) => seconds);
+  const threads = outcomes.reduce((most, own) => Math.max(most, own.threads ?? 1), 1);
+  return outcomes.some(({ isCached }) => isCached) ? { speed: null, earlierSpeed: speed, threads } : { speed, threads };
+}
+
+function notesOnRuns(name: string, kept: number[], outcomes: readonly Found[], recordings: readonly Recording[]): Note[] {
+  const remarks = kept.flatMap((r) => {
+    const { error, warnings = [] } = outcomes[r];
+    const messages = error === undefined ? warnings.map((text) => `warned (${text})`) : [`failed, which counts as all missed (${error})`];
+    return messages.map((text) => ({ id: recordings[r].id, message: `${name} ${text.replace(/\.\)$/, ')')}` }));
+  });
+  return [...groupBy(remarks, ({ message }) => message)].map(([message, own]) => ({ message, ids: own.map(({ id }) => id) }));
+}
+
+function notesOnLabels(name: string, given: ReadonlyMap<string, unknown>, references: readonly Annotation[]): Note[] {
+  const ids = new Set(references.map(({ id }) => id));
+  const missing = [...ids].filter((id) => !given.has(id));
+  if (missing.length === ids.size) {
+    const [theirs, ours] = [[...given.keys()], missing].map((some) => some.slice(0, 3).join(', '));
+    throw new InputError(`${name} and the data set have no recording id in common. It has ${theirs}; the data set has ${ours}.`);
+  }
+  return [
+    { message: `${name} has nothing, which counts as all missed`, ids: missing },
+    { message: `${name} has recordings that are not scored here`, ids: [...given.keys()].filter((id) => !ids.has(id)) },
+  ].filter((note) => note.ids.length > 0);
+}
