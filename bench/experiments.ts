@@ -26,8 +26,8 @@ const start = (command: readonly string[], stream: 'stdout' | 'stderr') => {
   children.push(child);
   return once(child[stream], 'data');
 };
-// All but the speeds, which are the last column before the failures.
-const scores = (csv: string) => csv.replace(/,[\d.]*(,\d+,convention)/g, '$1');
+// All but the speeds, which stand before the failures and the protocol.
+const scores = (csv: string) => csv.replace(/,[\d.]*(,\d+,"convention)/g, '$1');
 try {
   await start(['redis-server', '--port', port, '--bind', '127.0.0.1', '--save', ''], 'stdout');
   let one: number | undefined;

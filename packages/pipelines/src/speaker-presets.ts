@@ -54,5 +54,6 @@ export const cascade = definePreset(diarizer.cascadeDiarizer, {
 export const neural = definePreset(diarizer.neuralDiarizer, {
   name: 'neural',
   description: "pyannote's method: segmentation-3.0, an embedding of each window's speakers, and constrained clustering.",
-  config: { model, embedding },
+  // Windows overlap, so each second is embedded twice, and is half the evidence that it seems.
+  config: { model, embedding, cluster: diarizer.mergeVoices({ doubt: 1 }) },
 });

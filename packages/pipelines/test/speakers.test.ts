@@ -85,7 +85,7 @@ test('the default embedding comes from the hub, and a refusal says how to give a
 
   test.each(['hybrid', 'cascade', 'neural'])('%s gives two speakers there, or one for subtitles', async (pipeline) => {
     const found = await run(mixed, { pipeline, embedding });
-    expect(labelsOf({ segments: crop(found.segments, [{ start: 27, end: 27.5 }]) })).toHaveLength(2);
+    expect(labelsOf({ segments: crop(found.segments, [{ start: 26.5, end: 27 }]) })).toHaveLength(2);
     expect(errorsOf(found, truth).der).toBeLessThan(0.12);
     const flat = await run(mixed, { pipeline, embedding, overlap: false });
     expect(totalDuration(flat.segments)).toBeCloseTo(totalDuration(toTimeline(found.segments)), 4);

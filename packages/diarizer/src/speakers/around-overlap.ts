@@ -60,7 +60,7 @@ export async function aroundOverlap(
   const clean = solo.length > 0 ? solo : speech;
 
   const found = await identify({ audio, speakers, speech: clean, hints: cropHints(activity.hints, clean) });
-  const first = spreadTurns(withoutOverlap(found.segments), speech);
+  const first = joinTurns(spreadTurns(withoutOverlap(found.segments), speech));
   const isHeard = totalDuration(overlap) > Math.max(LEAST_UNHEARD, settings.unheard * totalDuration(speech));
   const second = secondSpeakers(first, overlap, isHeard && speakers?.max !== 1 ? '' : undefined);
   const turns = crop(joinTurns([...first, ...second], given ? 0 : settings.fill), allowed);

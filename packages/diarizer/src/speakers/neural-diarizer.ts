@@ -14,7 +14,7 @@ const options = {
   least: z
     .number()
     .min(0)
-    .default(1.5)
+    .default(0.75)
     .describe('Seconds that a local speaker must speak alone to take part in clustering. The others are only assigned.'),
 };
 const slots = { ...activitySlots, ...voiceSlots };
@@ -54,8 +54,8 @@ async function linkLocals(
   });
   const long = channels.map(({ window, index }) => totalDuration(solo[window][index]) >= settings.least);
   const counted = long.filter(Boolean).length >= speakers.min ? long : undefined;
-  const hints = solo.map((voices) => voices.filter((times) => times.length > 0));
-  const grouped = await groupVoices({ audio, clusters, hints, speakers, counted }, settings, context);
+  // The clusters are the network's own, so its hints would say nothing new.
+  const grouped = await groupVoices({ audio, clusters, hints: [], speakers, counted }, settings, context);
 
   const known = speakerSamples(grouped).map((samples) => voiceprint(samples, grouped.scale));
   const labels = new Int32Array(channels.length);

@@ -72,7 +72,7 @@ export const segmentation = defineStage({
           factors.fill(0, Math.max(0, t - TONE_MARGIN), t + TONE_MARGIN + 1);
       return { activities: decodePowerset(frames, factors) };
     };
-    const decoding = { threshold: 0.5, margin: 0, medians: [1] };
+    const decoding = { threshold: 0.5, margin: 0, medians: [7] };
     return { window: WINDOW / RATE, step, label: 'speaker', ...decoding, hear: (all) => Promise.all(all.map(hear)) };
   },
 });

@@ -27,17 +27,29 @@ export interface CacheUse {
   readonly onHit: () => void;
 }
 
-/** Caches what stages make of one recording. They must be given the `audio` that this returns. */
+/**
+ * Caches what stages make of one recording. They must be given the `audio` that this returns. That is decoded once, if any stage
+ * reads it, and `decoding` says how many milliseconds it took.
+ */
 export function stageCache(source: Audio, identity: Identity, store: Store, run: string) {
   let stored: Seconds | undefined;
+  let decoded: Promise<number> | undefined;
+  const decode = async () => {
+    const start = performance.now();
+    source.keep?.();
+    await readSamples(source, { start: 0, end: 0.001 });
+    return performance.now() - start;
+  };
   const audio: Audio = {
     id: source.id,
     sampleRate: source.sampleRate,
     get duration() {
       return stored ?? source.duration;
     },
-    keep: () => source.keep?.(),
-    blocks: (range) => source.blocks(range),
+    async *blocks(range) {
+      await (decoded ??= decode());
+      yield* source.blocks(range);
+    },
   };
   const recent = new Map<string, unknown>();
 
@@ -65,7 +77,7 @@ export function stageCache(source: Audio, identity: Identity, store: Store, run:
       return compute();
     };
   };
-  return { audio, hook };
+  return { audio, hook, decoding: () => decoded };
 }
 
 /** Outputs of a whole recording that stay in memory, so that a sweep shares them even without a cache on disk. */

@@ -25,8 +25,8 @@ export async function formatReport({ results, turns }: Finished, options: PageOp
     {
       title: 'Diarization report',
       body: sections.join(''),
-      caption: 'Recordings, worst first',
-      headings: ['Seconds', 'Speakers', ...families.map((family) => `${family} DER %`)],
+      caption: 'DER % of each recording, worst first',
+      headings: ['Seconds', 'Speakers', ...families],
       recordings,
     },
     options,

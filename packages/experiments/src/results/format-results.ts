@@ -21,7 +21,7 @@ const COLUMNS: readonly [string, (row: SystemResult, recordings: number) => stri
   ['Count right %', ({ total }) => (100 * total.countAccuracy).toFixed(0)],
   ['Speed', ({ speed, earlierSpeed }) => (speed ? rounded(speed) : earlierSpeed ? `(${rounded(earlierSpeed)})` : '-')],
   ['DER change', ({ comparison }) => comparison && (comparison.der.difference > 0 ? '+' : '') + percent(comparison.der.difference)],
-  ['p', ({ comparison }) => comparison && (comparison.der.p < 0.001 ? '<0.001' : comparison.der.p.toFixed(3))],
+  ['p', ({ comparison }) => comparison?.der.p.toFixed(4)],
   ['Failed', ({ failed }, recordings) => (failed.length > 0 ? `${failed.length} of ${recordings}` : undefined)],
 ];
 
@@ -45,7 +45,7 @@ export function tabulate(name: string, set: DatasetResult, { tune, oracle }: Res
     isTuned && '* was chosen here, so its score here is optimistic.',
     tune !== undefined && name !== tune && `Any grid's point was chosen on ${tune}.`,
     some(({ comparison }) => comparison) && `The change and p are from a paired test against ${set.baseline}.`,
-    threads > 0 && `Speed is times real time, on ${threads > 1 ? `up to ${threads} threads` : 'one thread'}.`,
+    threads > 0 && `Speed is times real time, on ${threads > 1 ? `up to ${threads} threads` : 'one thread'}, without decoding.`,
     some(({ earlierSpeed }) => earlierSpeed) && 'One in brackets was measured in an earlier run, whose results were reused.',
     some(({ spec, speed, earlierSpeed }) => spec && !speed && !earlierSpeed) &&
       'A system that reused cached work has no speed; run it alone with --no-cache for one.',
