@@ -1,4 +1,4 @@
-import { crop, defineStage, frameSpan, toTimeline, intersection, numberLabels, pipelineKind, timelineToMask } from '@diarist/core';
+import { crop, defineStage, specOf, frameSpan, toTimeline, intersection, numberLabels, pipelineKind, timelineToMask } from '@diarist/core';
 import { labelFrames } from './recording/label-frames.js';
 import { completeLabels, toTurns } from './recording/to-turns.js';
 import { keyOptions, keySlots } from './slots.js';
@@ -11,7 +11,9 @@ export const keyDiarizer = defineStage({
   options: keyOptions,
   slots: keySlots,
   async run({ audio, speakers = { min: 1, max: Infinity }, speech: given, region, hints }, settings, context) {
-    // Started together, the two share one pass over the audio.
+    // Started together, the two share one pass over the audio if they take the same spectra.
+    const [own, other] = [settings.features, settings.speech].map((stage) => JSON.stringify(specOf(stage)?.spectrum));
+    if (!given && own !== other) audio.keep?.();
     const [frames, detected] = await Promise.all([
       context.call(settings.features, audio),
       given ?? context.call(settings.speech, audio),

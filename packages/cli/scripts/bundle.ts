@@ -3,13 +3,17 @@ import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import manifest from '../package.json' with { type: 'json' };
+import { licencesOf } from './licences.js';
 
 const external = Object.keys({
   ...manifest.dependencies,
   ...manifest.optionalDependencies,
   ...manifest.peerDependencies,
 });
-const common: BuildOptions = { bundle: true, minify: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+const common: BuildOptions = { bundle: true, minify: true, metafile: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+
+/** The source files of all the bundles. */
+const bundled: string[] = [];
 
 /** commander loads child_process, and with it Node's network modules, only for a feature that is not used here. */
 const withoutSpawning: Plugin = {
@@ -24,7 +28,7 @@ const withoutSpawning: Plugin = {
 
 /** Writes the program as the function that bin/run-bundle.js calls, and compiles it by running a typical command. */
 async function bundleProgram(name: string, leftOut: readonly string[], command: readonly string[]) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...common,
     entryPoints: ['src/main.ts'],
     format: 'cjs',
@@ -33,6 +37,7 @@ async function bundleProgram(name: string, leftOut: readonly string[], command: 
     plugins: [withoutSpawning],
     write: false,
   });
+  bundled.push(...Object.keys(metafile?.inputs ?? {}));
   const code = outputFiles[0].text.replaceAll(/\bimport\(/g, 'importModule(');
   const url = "const bundleUrl=require('node:url').pathToFileURL(bundlePath).href;";
   writeFileSync(`dist/${name}.bundle`, `(function(require,importModule,bundlePath){'use strict';${url}${code}})`);
@@ -66,3 +71,4 @@ await bundleProgram(
   ['./diarize/*', './stages.js', './kbm.js', ...experiments],
   ['score', '-r', labels, '-s', labels, '-c', '0.25', '-1'],
 );
+writeFileSync('dist/LICENSES.txt', licencesOf(bundled));

@@ -4,6 +4,9 @@ import { resolve } from 'node:path';
 
 type Tree = Record<string, unknown>;
 
+const MOST_MEBIBYTES = 1;
+const DEEPEST = 40;
+
 /**
  * The data in a YAML or JSON file, or given as it is, after some changes. Each is `path.to.option=value`, with the value
  * read as YAML.
@@ -16,6 +19,7 @@ export async function loadConfig(
   for (const change of changes) {
     const [, path, text] = /^([\w-]+(?:\.[\w-]+)*)=(.+)$/s.exec(change) ?? [];
     if (!path) throw new ConfigError(`"${change}" is not of the form option=value or slot.option=value.`);
+    if (path.split('.').length > DEEPEST) throw new ConfigError(`An option is nested more than ${DEEPEST} deep.`);
     const value = await parseYaml(text, change);
     // A path named in a change is found from here, wherever the file is.
     config = withValue(
@@ -37,10 +41,20 @@ export function withValue(config: unknown, [key, ...rest]: readonly string[], va
 }
 
 async function parseYaml(text: string, name: string): Promise<unknown> {
+  if (text.length > MOST_MEBIBYTES * 2 ** 20) throw new ConfigError(`${name}: it is over ${MOST_MEBIBYTES} MiB.`);
   const { default: yaml } = await import('yaml');
+  const tooDeep = `it is nested more than ${DEEPEST} deep, or contains itself`;
   try {
-    return yaml.parse(text, { logLevel: 'error' });
+    const data: unknown = yaml.parse(text, { logLevel: 'error' });
+    if (isDeeperThan(DEEPEST, data)) throw new RangeError(tooDeep);
+    return data;
   } catch (error) {
-    throw new ConfigError(`${name}: ${messageOf(error).split(':\n')[0]}.`);
+    const cause = messageOf(error).split(':\n')[0];
+    throw new ConfigError(`${name}: ${cause.includes('call stack') ? tooDeep : cause}.`);
   }
+}
+
+function isDeeperThan(depth: number, data: unknown): boolean {
+  if (typeof data !== 'object' || data === null) return false;
+  return depth === 0 || Object.values(data).some((part) => isDeeperThan(depth - 1, part));
 }

@@ -1,7 +1,8 @@
 import { ConfigError } from '@diarist/core';
 import { isFolder } from '@diarist/io';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { locatePlugin } from './plugins.js';
 
 /** The models in `@diarist/models`. */
 export const SHIPPED = ['events', 'events-whisper', 'sed'] as const;
@@ -12,9 +13,12 @@ export function modelFolder(source: string, base = '.'): string {
     if (isFolder(resolve(base, source))) return resolve(base, source);
     throw new ConfigError(`There is no model or folder "${source}". The shipped models are: ${SHIPPED.join(', ')}.`);
   }
-  // The packages lie side by side in the workspace and in node_modules, and the command line's bundle is as deep.
-  const folder = fileURLToPath(new URL(`../../models/${source}`, import.meta.url));
-  if (isFolder(folder)) return folder;
+  const here = dirname(fileURLToPath(import.meta.url));
+  // An install from a git URL has the repository's layout, and no package of that name.
+  const config = [`@diarist/models/${source}/config.json`, `../../models/${source}/config.json`]
+    .map((name) => locatePlugin(name, here))
+    .find(Boolean);
+  if (config) return dirname(config);
   throw new ConfigError(
     `The model "${source}" is in a package of its own. Install it with: npm install @diarist/models`,
   );

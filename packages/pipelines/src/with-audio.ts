@@ -1,4 +1,4 @@
-import type { Audio } from '@diarist/core';
+import { createContext, type Audio, type RunOptions } from '@diarist/core';
 import { openAudio, recordingId, resampleAudio, withKept, withSpooled, type AudioOptions } from '@diarist/io';
 import { createReadStream, existsSync, statSync } from 'node:fs';
 
@@ -8,13 +8,14 @@ export type AudioInput = string | Audio | AsyncIterable<Uint8Array>;
 /** Opens any input as audio at 16 kHz, which can be read again until `use` has finished. */
 export async function withAudio<T>(
   input: AudioInput,
-  { id, channel, threads, signal }: Pick<AudioOptions, 'id' | 'channel' | 'threads'> & { readonly signal?: AbortSignal },
+  { id, channel, threads, signal, onProgress }: Pick<AudioOptions, 'id' | 'channel' | 'threads'> & Pick<RunOptions, 'signal' | 'onProgress'>,
   use: (audio: Audio) => Promise<T>,
 ): Promise<T> {
   if (typeof input !== 'string' && 'blocks' in input) return use(resampleAudio(input));
+  const context = createContext({ signal, onProgress });
   const useFile = async (path: string, names: AudioOptions) => {
     const audio = await openAudio(path, { ...names, channel, threads });
-    return audio.isPlain ? use(audio) : withKept(audio, use);
+    return audio.isPlain ? use(audio) : withKept(audio, use, () => context.progress('decoding'));
   };
   if (typeof input === 'string' && !isPipe(input)) return useFile(input, { id });
   const [stream, name] = typeof input === 'string' ? [createReadStream(input), input] : [input, id ?? 'stream'];

@@ -2,41 +2,54 @@ import { sampleRange, type Audio, type Segment } from '@diarist/core';
 import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileError } from '../files/file-error.js';
 
 const BLOCK_SAMPLES = 1 << 16;
 
 /**
  * Lends out audio that has {@link Audio.keep}. Once a stage has called that, the next read decodes all of it into a
- * temporary file, which serves every read until `use` has finished.
+ * temporary file, which serves every read until `use` has finished. Without room for that file, each read decodes.
+ * `onBlock` is awaited while the file is filled, and may throw to stop that.
  */
-export async function withKept<T>(source: Audio, use: (audio: Audio) => Promise<T>): Promise<T> {
+export async function withKept<T>(source: Audio, use: (audio: Audio) => Promise<T>, onBlock?: () => Promise<void>): Promise<T> {
   let wanted = false;
   let file: number | undefined;
-  let filled: Promise<number> | undefined;
+  let filled: Promise<boolean> | undefined;
 
-  async function fill(): Promise<number> {
-    const folder = mkdtempSync(join(tmpdir(), 'diarist-'));
-    const own = (file = openSync(join(folder, 'samples'), 'w+'));
-    // An open file needs no name, and so nothing is left behind however the process ends.
-    rmSync(folder, { recursive: true, force: true });
-    for await (const block of source.blocks()) {
-      try {
-        writeFileSync(own, block);
-      } catch (error) {
-        throw fileError(tmpdir(), error);
+  function append(block: Float32Array): boolean {
+    try {
+      if (file === undefined) {
+        const folder = mkdtempSync(join(tmpdir(), 'diarist-'));
+        file = openSync(join(folder, 'samples'), 'w+');
+        // An open file needs no name, and so nothing is left behind however the process ends.
+        rmSync(folder, { recursive: true, force: true });
       }
+      writeFileSync(file, block);
+      return true;
+    } catch {
+      close();
+      return false;
     }
-    return own;
+  }
+
+  function close() {
+    if (file !== undefined) closeSync(file);
+    file = undefined;
+  }
+
+  async function fill(): Promise<boolean> {
+    for await (const block of source.blocks()) {
+      if (!append(block)) return false;
+      await onBlock?.();
+    }
+    return true;
   }
 
   async function* readKept(range?: Segment) {
-    const kept = await (filled ??= fill());
+    if (!(await (filled ??= fill()))) yield* source.blocks(range);
     const [from, to] = sampleRange(range, source.sampleRate);
     const block = new Float32Array(Math.max(0, Math.min(BLOCK_SAMPLES, to - from)));
-    // Once the file is closed its number may be another's.
     for (let at = from; at < to && file !== undefined;) {
-      const count = readSync(kept, block, 0, 4 * Math.min(block.length, to - at), 4 * at) / 4;
+      const count = readSync(file, block, 0, 4 * Math.min(block.length, to - at), 4 * at) / 4;
       if (count === 0) return;
       at += count;
       yield block.subarray(0, count);
@@ -55,7 +68,6 @@ export async function withKept<T>(source: Audio, use: (audio: Audio) => Promise<
     });
   } finally {
     await filled?.catch(() => undefined);
-    if (file !== undefined) closeSync(file);
-    file = undefined;
+    close();
   }
 }

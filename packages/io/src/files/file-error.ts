@@ -6,6 +6,8 @@ const CAUSES: Readonly<Record<string, string | undefined>> = {
   EACCES: 'permission was denied.',
   EISDIR: 'it is a folder.',
   ENOSPC: 'the disk is full.',
+  EDQUOT: 'the disk is full, as far as your quota goes.',
+  EFBIG: 'the disk is full, or allows no file so large.',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8 text. Save it as UTF-8.',
 };
 

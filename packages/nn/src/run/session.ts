@@ -21,6 +21,11 @@ export interface Session {
   run(inputs: Tensors): Promise<Tensors>;
 }
 
+/** Fails, with the command that mends it, unless onnxruntime-node is installed. */
+export function checkRuntime(): void {
+  loadRuntime();
+}
+
 function loadRuntime(): typeof Ort {
   process.env.ORT_DISABLE_TELEMETRY = '1';
   try {

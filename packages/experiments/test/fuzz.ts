@@ -1,0 +1,120 @@
+// A mutation fuzzer for the parsers that are written here. Each input must give a result or one of diarist's own errors.
+import { DiaristError, seededRandom, zeros } from '@diarist/core';
+import { formatLabels, formatUem, LABEL_FORMATS, readLabels, readUem, type LabelFormat } from '@diarist/io';
+import { score } from '@diarist/metrics';
+import { formatSafetensors, readWeights } from '@diarist/nn';
+import { loadPipeline, readKbm, readModelConfig, writeKbm } from '@diarist/pipelines';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openStore } from '../src/cache/store.js';
+import { openDataset } from '../src/data/read-dataset.js';
+import { readRecipe } from '../src/recipe-file.js';
+import { experimentSchema } from '../src/runs/experiment-file.js';
+import { buildSystems } from '../src/runs/systems.js';
+import { loadCheckpoint, saveCheckpoint } from '../src/training/checkpoint.js';
+import { loadRecipe } from '../src/training/recipe.js';
+
+/** A file's name, a good example of it, and what reads it. */
+type Target = readonly [string, string | Uint8Array, (path: string) => unknown];
+
+const fromRoot = (path: string) => readFileSync(new URL(`../../../${path}`, import.meta.url));
+
+async function labelTargets(folder: string): Promise<Target[]> {
+  const segments = [{ start: 0.5, end: 2, label: 'ann' }, { start: 1.25, end: 70, label: 'b "o" b', confidence: 0.5 }]; // prettier-ignore
+  const annotation = { id: 'a', segments, duration: 80 };
+  const scored = async (path: string) => score(await readLabels(path), annotation, { metrics: ['der', 'jer'] });
+  const formats = Object.entries(LABEL_FORMATS).map(
+    async ([format, { extension }]): Promise<Target> => [`a${extension}`, await formatLabels([annotation], format as LabelFormat), scored],
+  );
+  const dataset = (audio: string) => openDataset({ audio, labels: join(folder, 'fixed.rttm') });
+  writeFileSync(join(folder, 'fixed.rttm'), await formatLabels([annotation], 'rttm'));
+  return [
+    ...(await Promise.all(formats)),
+    ['a.csv', 'Title\nfile;start;duration;speaker\na.wav;0:01,5;2;"x;y"\na.wav;;;\n', scored],
+    ['a.uem', formatUem([annotation]), readUem],
+    ['wav.scp', 'a a.wav\nb sox b.sph - |\n', dataset],
+    ['nemo.jsonl', '{"audio_filepath": "a.wav", "offset": 1, "duration": null, "uem_filepath": "a.uem", "uniq_id": "a"}\n', dataset],
+  ];
+}
+
+function checkpointTargets(folder: string): Target[] {
+  const [weights, first, second] = [1, 2, 3].map((value) => new Float32Array(4).fill(value));
+  const state = { weights, first, second };
+  const history = { step: 3, filtered: 0, losses: [{ examples: 1, sum: 2, steps: 3 }], validations: [] };
+  saveCheckpoint(folder, state, history, { seed: 1 });
+  writeKbm(join(folder, 'a.kbm'), { means: zeros(2, 2), projection: { centre: new Float32Array(2), matrix: zeros(2, 2) }, step: 0.02 });
+  const saved = (name: string) => readFileSync(join(folder, name));
+  return [
+    ['beats.pt', fromRoot('packages/pipelines/test/fixtures/beats.pt'), readWeights],
+    ['a.safetensors', formatSafetensors(new Map([['w', zeros(2, 3)]]), { a: 'b' }), readWeights],
+    ['checkpoint.safetensors', saved('checkpoint.safetensors'), () => loadCheckpoint(folder, state, { seed: 1 })],
+    ['a.kbm', saved('a.kbm'), readKbm],
+    ['config.json', fromRoot('packages/models/events/config.json'), () => readModelConfig(folder)],
+  ];
+}
+
+async function configurationTargets(folder: string): Promise<Target[]> {
+  const experiment = async (path: string) => {
+    const { pipelines, grid } = await readRecipe(path, [], experimentSchema);
+    return buildSystems({ pipelines: typeof pipelines === 'string' ? [pipelines] : pipelines, grid, base: folder }, openStore(false), {});
+  };
+  const grids = 'datasets: { dev: { audio: a, only: [b] } }\npipelines:\n  - gmm-bic\n  - { name: x, kbm: { size: 9 }, grid: { key: [root-counts] } }\ngrid:\n  fill: { from: 0, to: 1, steps: 2 }\n';
+  return [
+    ['a.yaml', 'use: binary-key\nfeatures: &f { use: mfcc, coefficients: 19, spectrum: { step: 0.01 } }\nkey: root-counts\nkbm:\n  size: 9\n', loadPipeline],
+    ['b.json', JSON.stringify((await loadPipeline('cascade')).spec), loadPipeline],
+    ['experiment.yaml', grids, experiment],
+    ['recipe.yaml', fromRoot('recipes/sed.yaml'), loadRecipe],
+  ];
+}
+
+export const FAMILIES = { labels: labelTargets, checkpoints: checkpointTargets, configurations: configurationTargets };
+
+const TOKENS = ['null', 'NaN', '-1', '0', '1e308', '1e-320', '99999999999', '[]', '{}', '[', '{', '"', '\n', '\t', ';', ',', ': ', '- ', '*f', '&f ', '!!set ', '<<: ', '__proto__', 'constructor', 'use', 'path', 'name', 'true', '.inf', '\0', '\uFEFF', '-->']; // prettier-ignore
+
+/** A few changes: to a byte, a word or a stretch. In a long file most fall near its ends, where the headers are. */
+function mutate(original: Uint8Array, random: () => number): Buffer {
+  const below = (limit: number) => Math.floor(random() * limit);
+  let bytes = Buffer.from(original);
+  for (let changes = 1 + below(1 + below(5)); changes > 0; changes--) {
+    const near = below(Math.min(bytes.length, 8000));
+    const at = random() < 0.7 ? near : Math.max(0, bytes.length - 1 - near);
+    const replace = (from: number, to: number, middle: Uint8Array) => Buffer.concat([bytes.subarray(0, from), middle, bytes.subarray(to)]);
+    const token = Buffer.from(TOKENS[below(TOKENS.length)]);
+    const word = /"[^"]*"|[\w.-]+|$/.exec(bytes.toString('latin1', at, at + 60)) ?? { index: 0, 0: '' };
+    const stretch = bytes.subarray(at, at + 1 + below(40));
+    bytes = [
+      () => replace(at, at + 1, Uint8Array.of(below(256))),
+      () => replace(at, at + token.length, token),
+      () => replace(at + word.index, at + word.index + word[0].length, token),
+      () => replace(at + word.index, at + word.index + word[0].length, token),
+      () => replace(at, at, token),
+      () => replace(at, at + stretch.length, new Uint8Array()),
+      () => replace(at, at, Buffer.concat(Array<Buffer>(random() < 0.9 ? 1 : 2000).fill(random() < 0.5 ? stretch : token))),
+      () => bytes.subarray(0, at),
+    ][below(8)]();
+  }
+  return bytes;
+}
+
+/** Tries inputs without end, and yields each with its fault, if any. The one being read lies in the folder, in case it hangs. */
+export async function* fuzz(family: keyof typeof FAMILIES, folder: string, seed: number) {
+  const targets = await FAMILIES[family](folder);
+  const random = seededRandom(seed);
+  for (const [name, example, read] of targets) {
+    writeFileSync(join(folder, name), example);
+    await read(join(folder, name));
+  }
+  for (let i = 0; ; i++) {
+    const [name, example, read] = targets[i % targets.length];
+    const input = mutate(Buffer.from(example), random);
+    writeFileSync(join(folder, name), input);
+    let fault: string | undefined;
+    try {
+      await read(join(folder, name));
+    } catch (error) {
+      const isClear = error instanceof DiaristError && !/Cannot (read|convert)|is not (a function|iterable)|call stack/.test(error.message);
+      if (!isClear) fault = (error as Error).stack ?? String(error);
+    }
+    yield { name, input, fault };
+  }
+}
