@@ -62,6 +62,11 @@ export default defineConfig(
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
   },
+  // The report's script has the types of a page.
+  {
+    files: ['packages/experiments/client/**'],
+    languageOptions: { parserOptions: { project: './packages/experiments/client/tsconfig.json' } },
+  },
   // The command line starts as CommonJS.
   { files: ['packages/cli/bin/**', '**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   // AssemblyScript has its own types, which its compiler checks.

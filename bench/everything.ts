@@ -19,7 +19,10 @@ const diarizing = (audio: string, pipeline: string) =>
   [
     ['diarize', audio, '-p', pipeline, '--embedding', embedding],
     [
-      ...library({ pipelines: 'diarizeAll' }, 'for await (const { error } of diarizeAll([args[0]], { pipeline: args[1], embedding: args[2] })) if (error) throw error;'),
+      ...library(
+        { pipelines: 'diarizeAll' },
+        'for await (const { error } of diarizeAll([args[0]], { pipeline: args[1], embedding: args[2] })) if (error) throw error;',
+      ),
       ...[audio, pipeline, embedding],
     ],
   ] as [string[], string[]];
@@ -28,7 +31,10 @@ const scoring = (reference: string, found: string, metric: string) =>
   [
     ['score', '-r', reference, '-s', found, '--metrics', metric],
     [
-      ...library({ io: 'readLabels', metrics: 'score' }, 'score(await readLabels(args[0]), await readLabels(args[1]), { metrics: [args[2]] });'),
+      ...library(
+        { io: 'readLabels', metrics: 'score' },
+        'score(await readLabels(args[0]), await readLabels(args[1]), { metrics: [args[2]] });',
+      ),
       ...[reference, found, metric],
     ],
   ] as [string[], string[]];
@@ -38,8 +44,15 @@ async function writing(size: Size, format: string): Promise<[string[], string[]]
   const [audio, labels, pipeline] = [audioOf(size), await labelsOf(size, 'json'), join(work, 'replay.mjs')];
   const replay = `JSON.parse(readFileSync(\`${labels}/\${audio.id}.json\`, 'utf8')).recordings[0]`;
   writeFileSync(pipeline, `import { readFileSync } from 'node:fs'; export default ({ audio }) => ${replay};`);
-  const text = format === 'html' ? 'formatRecordings([{ annotation, path: `${args[0]}/${id}.wav` }])' : `formatLabels([annotation], '${format}')`;
-  const imports = { pipelines: 'diarizeAll', io: 'formatLabels, writeWhole', ...(format === 'html' && { experiments: 'formatRecordings' }) };
+  const text =
+    format === 'html'
+      ? 'formatRecordings([{ annotation, path: `${args[0]}/${id}.wav` }])'
+      : `formatLabels([annotation], '${format}')`;
+  const imports = {
+    pipelines: 'diarizeAll',
+    io: 'formatLabels, writeWhole',
+    ...(format === 'html' && { experiments: 'formatRecordings' }),
+  };
   const code = `for await (const { id, annotation } of diarizeAll([args[0]], { pipeline: args[1] })) writeWhole(\`\${args[2]}/\${id}\`, await ${text});`;
   return [
     ['diarize', audio, '-p', pipeline, '-f', format, '-o', `${out}/`],
@@ -48,7 +61,12 @@ async function writing(size: Size, format: string): Promise<[string[], string[]]
 }
 
 async function reporting(size: Size): Promise<[string[], string[]]> {
-  const [audio, labels, found, page] = [audioOf(size), await labelsOf(size), await labelsOf(size, 'rttm', 2), `${out}.html`];
+  const [audio, labels, found, page] = [
+    audioOf(size),
+    await labelsOf(size),
+    await labelsOf(size, 'rttm', 2),
+    `${out}.html`,
+  ];
   const finished = 'await compare({ audio: args[0], labels: args[1] }, { pipelines: [args[2]], cache: false })';
   const code = `writeWhole(args[3], await formatReport(${finished}, { cache: false }));`;
   return [
@@ -59,17 +77,28 @@ async function reporting(size: Size): Promise<[string[], string[]]> {
 
 const rows: [string, Row][] = [
   ...PIPELINES.map((name): [string, Row] => [name, (size) => diarizing(audioOf(size), name)]),
-  ...AUDIO_FORMATS.slice(1).map((name): [string, Row] => [`Read .${name}`, (size) => diarizing(audioOf(size, name), PIPELINES[0])]),
-  ...labelFormats.map((name): [string, Row] => [`Read ${name}`, async (size) => scoring(await labelsOf(size, name), await labelsOf(size, name, 2), 'der')]),
+  ...AUDIO_FORMATS.slice(1).map((name): [string, Row] => [
+    `Read .${name}`,
+    (size) => diarizing(audioOf(size, name), PIPELINES[0]),
+  ]),
+  ...labelFormats.map((name): [string, Row] => [
+    `Read ${name}`,
+    async (size) => scoring(await labelsOf(size, name), await labelsOf(size, name, 2), 'der'),
+  ]),
   ...[...labelFormats, 'html'].map((name): [string, Row] => [`Write ${name}`, (size) => writing(size, name)]),
-  ...Object.keys(METRICS).map((name): [string, Row] => [`Score ${name}`, async (size) => scoring(await labelsOf(size), await labelsOf(size, 'rttm', 2), name)]),
+  ...Object.keys(METRICS).map((name): [string, Row] => [
+    `Score ${name}`,
+    async (size) => scoring(await labelsOf(size), await labelsOf(size, 'rttm', 2), name),
+  ]),
   ['Compare, with a report', reporting],
 ];
 
 /** A short run is the best of three. */
 function timed(command: readonly string[]) {
   const first = measure(command);
-  return first.time > 0.5 ? first : [first, measure(command), measure(command)].reduce((a, b) => (b.time < a.time ? b : a));
+  return first.time > 0.5
+    ? first
+    : [first, measure(command), measure(command)].reduce((a, b) => (b.time < a.time ? b : a));
 }
 
 const log = join(work, 'everything.json');
@@ -81,7 +110,8 @@ for (const [name, row] of rows) {
     const [args, program] = await row(size);
     const both = [timed([...diarist, ...args]), timed(program)];
     const memory = Math.max(...both.map((own) => parseInt(own.memory)));
-    cells[`${name}, ${size}`] = `${both.map(({ time }) => time.toFixed(time < 1 ? 2 : time < 100 ? 1 : 0)).join(' / ')}; ${memory}`;
+    cells[`${name}, ${size}`] =
+      `${both.map(({ time }) => time.toFixed(time < 1 ? 2 : time < 100 ? 1 : 0)).join(' / ')}; ${memory}`;
     writeFileSync(log, JSON.stringify(cells));
   }
   printRow([name, ...sizes.map((size) => cells[`${name}, ${size}`] ?? '')]);

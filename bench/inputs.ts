@@ -7,7 +7,13 @@ import { readRecords } from '../packages/io/dist/tables.js';
 import { ffmpeg, flags, made, run, work } from './measure.js';
 
 /** Each size's seconds, and its number of files. */
-export const SIZES = { '5 s': [5, 1], '5 min': [300, 1], '1 h': [3600, 1], '10 h': [36000, 1], '1,000 files': [5, 1000] } as const;
+export const SIZES = {
+  '5 s': [5, 1],
+  '5 min': [300, 1],
+  '1 h': [3600, 1],
+  '10 h': [36000, 1],
+  '1,000 files': [5, 1000],
+} as const;
 export type Size = keyof typeof SIZES;
 
 const ENCODERS = {
@@ -50,8 +56,21 @@ export function audioOf(size: Size, format = 'wav'): string {
   const first = (other: Size) => join(audioOf(other, format), `part0.${format}`);
   // A decoder takes as long over a copy, and encoding takes far longer.
   if (format !== 'wav' && files > 1) for (const id of idsOf(size)) copyFileSync(first('5 s'), path(id));
-  else if (size === '10 h' && encoder.length > 0) run([...ffmpeg, '-stream_loop', '9', '-i', first('1 h'), '-c', 'copy', path('part0')]);
-  else if (files > 1) run([...ffmpeg, '-t', String(files * seconds), '-i', tenHours(), '-f', 'segment', '-segment_time', '5', path('part%d')]);
+  else if (size === '10 h' && encoder.length > 0)
+    run([...ffmpeg, '-stream_loop', '9', '-i', first('1 h'), '-c', 'copy', path('part0')]);
+  else if (files > 1)
+    run([
+      ...ffmpeg,
+      '-t',
+      String(files * seconds),
+      '-i',
+      tenHours(),
+      '-f',
+      'segment',
+      '-segment_time',
+      '5',
+      path('part%d'),
+    ]);
   else run([...ffmpeg, '-t', String(seconds), '-i', tenHours(), ...encoder, path('part0')]);
   return folder;
 }

@@ -9,7 +9,11 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 
 /** Where the data and the peers' Python are, and which cells to run. */
 export const { values: flags } = parseArgs({
-  options: { shared: { type: 'string', default: '../shared' }, python: { type: 'string', default: 'python3' }, only: { type: 'string', default: '' } },
+  options: {
+    shared: { type: 'string', default: '../shared' },
+    python: { type: 'string', default: 'python3' },
+    only: { type: 'string', default: '' },
+  },
 });
 
 /** Where generated inputs are kept between runs. */

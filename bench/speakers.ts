@@ -24,7 +24,9 @@ for (const name of ['hybrid', 'cascade', 'neural', 'senko', 'sherpa-onnx']) {
       : [...diarist, 'diarize', hour, '-p', name, '--embedding', embedding],
   );
   const code = 'await diarize(args[0], { pipeline: args[1], embedding: args[2] });';
-  const imported = isPeer ? '' : seconds(measure([...library({ pipelines: 'diarize' }, code), hour, name, embedding]).time);
+  const imported = isPeer
+    ? ''
+    : seconds(measure([...library({ pipelines: 'diarize' }, code), hour, name, embedding]).time);
   writeFileSync(join(work, 'found.rttm'), output);
   const { der } = total('-r', join(work, 'hour.rttm'), '-u', join(work, 'hour.uem'), '-s', join(work, 'found.rttm'));
   printRow([name, (100 * der).toFixed(1), seconds(time), (3600 / time).toFixed(0), imported, memory]);

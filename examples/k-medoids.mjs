@@ -22,7 +22,8 @@ export default {
     }
     // Labels go to blocks, which are shorter than segments.
     const labels = [...new Set(nearest)];
-    const segmentOf = (/** @type {number} */ frame) => best(all, (i) => -Math.abs(segments[i].first + segments[i].end - 2 * frame));
+    const segmentOf = (/** @type {number} */ frame) =>
+      best(all, (i) => -Math.abs(segments[i].first + segments[i].end - 2 * frame));
     return Int32Array.from(blocks, ({ first }) => labels.indexOf(nearest[segmentOf(first)]));
   },
 };

@@ -1,4 +1,14 @@
-import { crop, defineStage, specOf, frameSpan, toTimeline, intersection, numberLabels, pipelineKind, timelineToMask } from '@diarist/core';
+import {
+  crop,
+  defineStage,
+  specOf,
+  frameSpan,
+  toTimeline,
+  intersection,
+  numberLabels,
+  pipelineKind,
+  timelineToMask,
+} from '@diarist/core';
 import { labelFrames } from './recording/label-frames.js';
 import { completeLabels, toTurns } from './recording/to-turns.js';
 import { keyOptions, keySlots } from './slots.js';
@@ -43,7 +53,9 @@ export const keyDiarizer = defineStage({
       duration: audio.duration,
       segments,
       ...(counts.size > 0 && { labels: Object.fromEntries(details) }),
-      ...(repeats.length > 0 && { repeats: toTimeline(repeats.map(({ first, end }) => frameSpan(frames, first, end))) }),
+      ...(repeats.length > 0 && {
+        repeats: toTimeline(repeats.map(({ first, end }) => frameSpan(frames, first, end))),
+      }),
       ...(backends.length > 0 && { backend: backends.join('+') }),
     };
   },

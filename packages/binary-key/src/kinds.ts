@@ -114,7 +114,10 @@ export const resegmentKind: Kind<{ evidence: Evidence; partition: Partition }, I
 export const distanceKind: Kind<{ evidence: Evidence; partition: Partition }, Tensor> = {
   name: 'distance',
   description: 'A partition to the distances between its clusters',
-  check: ({ data }, { partition }) => data.length === partition.count ** 2 && !data.includes(NaN) ? undefined : 'a matrix of the wrong size, or with NaN in it',
+  check: ({ data }, { partition }) =>
+    data.length === partition.count ** 2 && !data.includes(NaN)
+      ? undefined
+      : 'a matrix of the wrong size, or with NaN in it',
 };
 
 /** Stages that decide the number of speakers. They are shown only candidates within the caller's bounds. */

@@ -10,7 +10,14 @@ const external = Object.keys({
   ...manifest.optionalDependencies,
   ...manifest.peerDependencies,
 });
-const common: BuildOptions = { bundle: true, minify: true, metafile: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+const common: BuildOptions = {
+  bundle: true,
+  minify: true,
+  metafile: true,
+  platform: 'node',
+  target: 'node20',
+  logLevel: 'warning',
+};
 
 /** The source files of all the bundles. */
 const bundled: string[] = [];

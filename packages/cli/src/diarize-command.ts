@@ -26,7 +26,10 @@ export function addDiarizeCommand(program: Command): void {
     .option('--channel <n>', 'take one channel, counted from 1, instead of the mix', count)
     .addOption(new Option('--device <device>', 'where to compute').choices(['auto', 'cpu', 'gpu']))
     .option('--threads <n>', 'threads to use (default: all cores)', count)
-    .option('-f, --format <format>', "rttm, json, tsv, audacity, textgrid, vtt or html (default: by -o's extension, or rttm)")
+    .option(
+      '-f, --format <format>',
+      "rttm, json, tsv, audacity, textgrid, vtt or html (default: by -o's extension, or rttm)",
+    )
     .option('-o, --output <file|dir>', 'a file, or a folder for one file each (default: standard output)')
     .action(async (inputs: string[], flags: DiarizeFlags) =>
       (await import('./diarize/diarize.js')).runDiarize(inputs, flags),

@@ -14,7 +14,13 @@ const withOutput = (command: Command) =>
     .option('--embedding <file>', 'an ONNX file, for every pipeline with a speaker embedding')
     .option('--queue <url>', 'have the workers of this Redis server do the work')
     .addOption(
-      new Option('-f, --format <format>', 'the form of the output').choices(['table', 'json', 'csv', 'markdown', 'latex']),
+      new Option('-f, --format <format>', 'the form of the output').choices([
+        'table',
+        'json',
+        'csv',
+        'markdown',
+        'latex',
+      ]),
     )
     .addOption(new Option('--json', 'the same as -f json').implies({ format: 'json' }))
     .option('--html <file>', 'also write a report, in which to see and hear the errors')
@@ -33,7 +39,9 @@ export function addExperimentCommands(program: Command): void {
     .option('-c, --collar <seconds>', 'unscored time on each side of a reference boundary (default: 0)', number)
     .option('-1, --skip-overlap', 'leave out overlapping reference speech')
     .option('--convention <name>', 'score as md-eval, dscore, pyannote or spyder does')
-    .addOption(new Option('--oracle <what...>', 'tell the pipelines this from the reference').choices(['count', 'speech']))
+    .addOption(
+      new Option('--oracle <what...>', 'tell the pipelines this from the reference').choices(['count', 'speech']),
+    )
     .option('--seed <n>', 'for the stages, and for the intervals and tests (default: 0)', number);
   withOutput(compare).action(async (dataset: string, flags: CompareFlags) =>
     (await import('./experiments/compare.js')).runCompare(dataset, flags),
@@ -53,6 +61,10 @@ export function addExperimentCommands(program: Command): void {
     .command('worker')
     .description('do the jobs of experiments that are run with --queue')
     .requiredOption('--queue <url>', 'the Redis server, as redis://HOST:PORT')
-    .option('--allow <module>', 'a plug-in, a folder of them or a package that jobs may load; may be repeated', collect);
+    .option(
+      '--allow <module>',
+      'a plug-in, a folder of them or a package that jobs may load; may be repeated',
+      collect,
+    );
   withWork(worker).action(async (flags: WorkerFlags) => (await import('./experiments/worker.js')).runWorker(flags));
 }

@@ -96,7 +96,11 @@ export function createProgram(): Command {
   program
     .command('demo')
     .description('diarize a short conversation, score it, and compare the pipelines on it')
-    .action(async () => (await import('./demo/demo.js')).runDemo());
+    .option(
+      '--copy <dir>',
+      'only copy the conversation and its labels into a new folder, as a data set to try things on',
+    )
+    .action(async (flags: { copy?: string }) => (await import('./demo/demo.js')).runDemo(flags));
 
   return program;
 }

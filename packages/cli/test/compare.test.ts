@@ -13,9 +13,23 @@ interface Scores {
 const { folder, save } = scratchFolder();
 
 test('compare --json has the protocol, and the total and the files of each pipeline', () => {
-  const args = ['compare', saveTalks(save, 'data'), '-p', 'binary-key', '-p', 'gmm-bic', '-c', '0.25', '--json', '--no-cache'];
+  const args = [
+    'compare',
+    saveTalks(save, 'data'),
+    '-p',
+    'binary-key',
+    '-p',
+    'gmm-bic',
+    '-c',
+    '0.25',
+    '--json',
+    '--no-cache',
+  ];
   const row = { total: { der: expect.any(Number) }, files: [{ id: 'talk0' }, { id: 'talk1' }, { id: 'talk2' }] };
-  expect(JSON.parse(diarist(args).stdout)).toMatchObject({ protocol: { collar: 0.25 }, pipelines: { 'binary-key': row, 'gmm-bic': row } });
+  expect(JSON.parse(diarist(args).stdout)).toMatchObject({
+    protocol: { collar: 0.25 },
+    pipelines: { 'binary-key': row, 'gmm-bic': row },
+  });
 });
 
 test('every example runs, and finds the speakers', () => {
@@ -27,7 +41,11 @@ test('every example runs, and finds the speakers', () => {
 });
 
 test('the demo ends by naming a report', () => {
-  const last = diarist([], { env: { ...process.env, TMPDIR: folder } }).stdout.trim().split(' ').at(-1) ?? '';
+  const last =
+    diarist([], { env: { ...process.env, TMPDIR: folder } })
+      .stdout.trim()
+      .split(' ')
+      .at(-1) ?? '';
   expect([last.endsWith('.html'), existsSync(new URL(last))]).toEqual([true, true]);
 });
 
@@ -35,11 +53,21 @@ test.each([
   ['speech', 'export default () => [{ start: 2, end: 1 }];', 1, 'own.mjs returned the segment from 2 to 1'],
   ['kbm', 'export default () => {};', 1, 'own.mjs returned nothing. A stage of kind "kbm" goes from: Frames of speech'],
   ['distance', 'export default () => [[0]];', 1, 'own.mjs returned something of another form'],
-  ['features', '\nexport default { run: (audio) => audio.samples[0] };', 1, `own.mjs failed at ${join(folder, 'own.mjs')}:2: Cannot`],
+  [
+    'features',
+    '\nexport default { run: (audio) => audio.samples[0] };',
+    1,
+    `own.mjs failed at ${join(folder, 'own.mjs')}:2: Cannot`,
+  ],
   ['speech', "export default { kind: 'features', run() {} };", 2, 'own.mjs is of kind "features"'],
   ['speech', 'export const run = 1;', 2, 'its default export must be a function'],
   ['speech', 'export default {', 2, 'own.mjs could not be loaded'],
-  ['speech', 'export default { options: (z) => ({ floor: z.number() }), run() {} };', 2, 'own.mjs.floor cannot be undefined'],
+  [
+    'speech',
+    'export default { options: (z) => ({ floor: z.number() }), run() {} };',
+    2,
+    'own.mjs.floor cannot be undefined',
+  ],
 ])('a mistake in a stage for %s names it: %s', (slot, source, status, message) => {
   const found = diarist(['diarize', sample('opus'), '--set', `${slot}=${save('own.mjs', source)}`]);
   expect(found).toEqual({ status, stdout: '', stderr: expect.stringContaining(message) });

@@ -18,7 +18,7 @@ const der = (...args: string[]) =>
   (JSON.parse(here('score', '--json', ...args).stdout) as { total: { der: number } }).total.der;
 
 test('with no command, the demo draws a timeline and scores it', () => {
-  const { status, stdout } = here();
+  const { status, stdout } = diarist([], { env: { ...process.env, TMPDIR: folder } });
   expect(status).toBe(0);
   expect(stdout).toMatch(/^speaker3 +[·█]+$/m);
   expect(Number(/^TOTAL +([\d.]+)/m.exec(stdout)?.[1])).toBeLessThan(3);

@@ -13,12 +13,17 @@ import { bin, diarist, sample } from './run.js';
 const { folder, save } = scratchFolder();
 const data = saveTalks(save, 'data', [20, 25]);
 const filesIn = (name: string) =>
-  readdirSync(join(folder, name), { recursive: true, withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? [] : [entry.name]));
+  readdirSync(join(folder, name), { recursive: true, withFileTypes: true }).flatMap((entry) =>
+    entry.isDirectory() ? [] : [entry.name],
+  );
 const onUnix = process.platform === 'win32' ? test.skip : test;
 
 /** Runs the command where no file can grow past a kilobyte or so. */
 const cramped = (...args: string[]) =>
-  spawnSync('sh', ['-c', 'ulimit -f 1; exec "$@"', '-', process.execPath, bin, ...args], { cwd: folder, encoding: 'utf8' });
+  spawnSync('sh', ['-c', 'ulimit -f 1; exec "$@"', '-', process.execPath, bin, ...args], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
 
 onUnix.each([
   [['diarize', sample('opus'), '-o'], 'found.json'],
@@ -26,7 +31,10 @@ onUnix.each([
   [['compare', data, '-p', 'binary-key', '--no-cache', '--html'], 'report.html'],
 ])('on a full disk, %j leaves the file that was there', (args, name) => {
   const path = save(`${name}-folder/${name}`, 'earlier');
-  expect(cramped(...args, path)).toMatchObject({ status: 1, stderr: expect.stringContaining(`${path}: the disk is full`) });
+  expect(cramped(...args, path)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`${path}: the disk is full`),
+  });
   expect([filesIn(`${name}-folder`), readFileSync(path, 'utf8')]).toEqual([[name], 'earlier']);
 });
 
@@ -43,23 +51,39 @@ onUnix('Ctrl-C during a download leaves none of it', async () => {
     else response.write('x'.repeat(1000), () => setTimeout(() => child.kill('SIGINT'), 100));
   }).listen(0, '127.0.0.1');
   await once(hub, 'listening');
-  const env = { HF_HUB_CACHE: join(folder, 'hub'), HF_ENDPOINT: `http://127.0.0.1:${(hub.address() as AddressInfo).port}` };
+  const env = {
+    HF_HUB_CACHE: join(folder, 'hub'),
+    HF_ENDPOINT: `http://127.0.0.1:${(hub.address() as AddressInfo).port}`,
+  };
   const child = spawn(process.execPath, [bin, 'diarize', data, '-p', 'hybrid'], { env });
   expect([await once(child, 'exit'), filesIn('hub')]).toEqual([[130, null], []]); // prettier-ignore
   hub.close().closeAllConnections();
 });
 
 onUnix('Ctrl-C during an experiment leaves no results', async () => {
-  const stuck = save('stuck.mjs', 'export default () => { console.log(); return new Promise(() => setInterval(() => {}, 99)); };');
+  const stuck = save(
+    'stuck.mjs',
+    'export default () => { console.log(); return new Promise(() => setInterval(() => {}, 99)); };',
+  );
   const file = save('stopped/run.yaml', `{ datasets: ${data}, pipelines: [{ speech: ${stuck} }] }`);
-  const child = spawn(process.execPath, [bin, 'run', file, '--no-cache', '--html', join(folder, 'stopped/report.html')]);
+  const child = spawn(process.execPath, [
+    bin,
+    'run',
+    file,
+    '--no-cache',
+    '--html',
+    join(folder, 'stopped/report.html'),
+  ]);
   await once(child.stdout, 'data');
   child.kill('SIGINT');
   expect([await once(child, 'exit'), filesIn('stopped')]).toEqual([[130, null], ['run.yaml']]); // prettier-ignore
 });
 
 test('pipelines that need no download open no socket', () => {
-  const guard = save('guard.cjs', "require('node:net').Socket.prototype.connect = globalThis.fetch = () => process.kill(process.pid, 'SIGKILL');");
+  const guard = save(
+    'guard.cjs',
+    "require('node:net').Socket.prototype.connect = globalThis.fetch = () => process.kill(process.pid, 'SIGKILL');",
+  );
   const options = { cwd: folder, env: { ...process.env, NODE_OPTIONS: `--require "${guard}"` } };
   const commands = [
     ['diarize', data, '-p', 'events', '-o', 'events.html'],

@@ -27,9 +27,16 @@ globalThis.diarize = async (wav, reference) => {
 
 (hasBrowser ? test : test.skip)('Chromium diarizes and scores as Node does', async () => {
   const resolveDir = fileURLToPath(new URL('../../pipelines', import.meta.url));
-  const { outputFiles } = await build({ stdin: { contents: PROGRAM, resolveDir }, bundle: true, platform: 'browser', write: false });
+  const { outputFiles } = await build({
+    stdin: { contents: PROGRAM, resolveDir },
+    bundle: true,
+    platform: 'browser',
+    write: false,
+  });
   save('program.js', outputFiles[0].text);
-  const { page, faults } = await openPage(pathToFileURL(save('index.html', '<script src="program.js" charset="utf-8"></script>')).href);
+  const { page, faults } = await openPage(
+    pathToFileURL(save('index.html', '<script src="program.js" charset="utf-8"></script>')).href,
+  );
 
   const [audio, [reference]] = await Promise.all([openAudio(sample('opus')), readLabels(sample('rttm'))]);
   const wav = Buffer.from(formatWav(await readSamples(audio), 16000)).toString('base64');

@@ -15,7 +15,10 @@ const { folder, save } = scratchFolder();
 saveTalks(save, 'data', [20, 21, 22, 23, 24, 25]);
 save('plugins/margin.mjs', 'export const margin = 1;');
 const detector = save('plugins/detector.mjs', COUNTING_DETECTOR);
-const file = save('run.yaml', `{ datasets: data, pipelines: [{ speech: { use: ${detector}, wait: 400 } }], grid: { fill: [0, 1] } }`);
+const file = save(
+  'run.yaml',
+  `{ datasets: data, pipelines: [{ speech: { use: ${detector}, wait: 400 } }], grid: { fill: [0, 1] } }`,
+);
 
 const probe = createServer().listen(0, '127.0.0.1');
 await once(probe, 'listening');
@@ -38,7 +41,8 @@ function start(command: string, ...args: string[]) {
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk: Buffer) => (text.all += String(chunk)));
   const ended = once(child, 'close');
   const until = async (words: string) => {
-    while (!text.all.includes(words) && child.exitCode === null) await new Promise((resolve) => setTimeout(resolve, 20));
+    while (!text.all.includes(words) && child.exitCode === null)
+      await new Promise((resolve) => setTimeout(resolve, 20));
     expect(text.all).toContain(words);
     return child;
   };
@@ -46,14 +50,19 @@ function start(command: string, ...args: string[]) {
 }
 
 const redis = () => start('redis-server', '--port', port, '--bind', '127.0.0.1', '--save', '').until('Ready to accept');
-const worker = (...more: string[]) => start(process.execPath, bin, 'worker', ...queue, '--threads', '1', '--no-cache', ...more);
+const worker = (...more: string[]) =>
+  start(process.execPath, bin, 'worker', ...queue, '--threads', '1', '--no-cache', ...more);
 const RUN = ['run', file, '--no-cache', '--json'];
 const remote = () => start(process.execPath, bin, ...RUN, ...queue);
-const untimed = (json: string) => JSON.parse(json, (key, value: unknown) => (/^(speed|threads)$/.test(key) ? 0 : value)) as unknown;
+const untimed = (json: string) =>
+  JSON.parse(json, (key, value: unknown) => (/^(speed|threads)$/.test(key) ? 0 : value)) as unknown;
 
 test('a Redis that is not there is an error at once, which keeps the password to itself', () => {
   const { status, stderr } = diarist([...RUN, '--queue', `redis://:secret@127.0.0.1:${port}`]);
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/^diarist: Redis at 127.0.0.1:\d+ cannot be used: .*ECONNREFUSED/)]);
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^diarist: Redis at 127.0.0.1:\d+ cannot be used: .*ECONNREFUSED/),
+  ]);
   expect(stderr).not.toContain('secret');
 });
 

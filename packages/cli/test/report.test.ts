@@ -40,7 +40,10 @@ const colours = (page: Page) =>
         .map((turn, _, [first]) => ({ ...turn, label: turn.label === first.label ? EVIL : turn.label })),
     }));
     save('tool/found.json', JSON.stringify({ version: 1, recordings }));
-    const { page, faults } = await write(['compare', data, '-p', join(folder, 'tool'), '--no-cache', '--html'], 'report.html');
+    const { page, faults } = await write(
+      ['compare', data, '-p', join(folder, 'tool'), '--no-cache', '--html'],
+      'report.html',
+    );
     rmSync(data, { recursive: true });
 
     expect(await page.locator('[data-view]').allTextContents()).toEqual(['talk1', 'talk0', 'talk2']);
@@ -53,17 +56,27 @@ const colours = (page: Page) =>
 
     await page.locator('[data-view="1"]').press('Enter');
     await page.keyboard.press('ArrowRight');
-    expect([await page.locator('#title').textContent(), await status(page)]).toEqual(['talk0', expect.stringContaining(EVIL)]);
+    expect([await page.locator('#title').textContent(), await status(page)]).toEqual([
+      'talk0',
+      expect.stringContaining(EVIL),
+    ]);
     expect(await colours(page)).not.toContain(MISS);
     await page.keyboard.press('+');
     expect(Number(await page.locator('#scroll').getAttribute('max'))).toBeCloseTo(53.5 / 2);
     await page.locator('#filter').fill('k2');
-    expect([await page.locator('[data-view]:visible').count(), await page.locator('img').count(), faults]).toEqual([1, 0, []]);
+    expect([await page.locator('[data-view]:visible').count(), await page.locator('img').count(), faults]).toEqual([
+      1,
+      0,
+      [],
+    ]);
   });
 
   test('a sweep is plotted, and audio that is left out is played from its file', async () => {
     saveTalks(save, 'my #1 set', [20, 25]);
-    const file = save('sweep.yaml', "{ datasets: 'my #1 set', pipelines: binary-key, grid: { fill: [0, 1], key: [binary-keys, root-counts] } }");
+    const file = save(
+      'sweep.yaml',
+      "{ datasets: 'my #1 set', pipelines: binary-key, grid: { fill: [0, 1], key: [binary-keys, root-counts] } }",
+    );
     const { page, faults } = await write(['run', file, '--no-cache', '--html-audio', '0', '--html'], 'sweep.html');
     const captions = await page.locator('figcaption').allTextContents();
     expect(captions.map((text) => text.split(/[.,]/)[0])).toEqual(['DER against speed', 'DER by fill', 'DER by key']);

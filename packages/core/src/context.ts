@@ -25,7 +25,11 @@ export interface RunOptions {
   /** Told how long each stage took, its slots included. */
   readonly onTiming?: (stage: string, milliseconds: number) => void;
   /** Stands between the run and each call of a stage, as a cache does. It gives a stored output, or else calls `compute` at once. */
-  readonly intercept?: (stage: StageFunction<never, unknown>, input: object, compute: () => Promise<unknown>) => Promise<unknown>;
+  readonly intercept?: (
+    stage: StageFunction<never, unknown>,
+    input: object,
+    compute: () => Promise<unknown>,
+  ) => Promise<unknown>;
 }
 
 /** What one run passes down to all of its stages. */

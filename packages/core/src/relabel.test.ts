@@ -6,7 +6,10 @@ import { toTimeline, totalDuration } from './timeline.js';
 const turn = (start: number, end: number, label: string) => ({ start, end, label });
 
 test('a word within a turn is dropped, and overlapping ends meet in the middle', () => {
-  expect(withoutOverlap([turn(0, 10, 'a'), turn(4, 5, 'b'), turn(8, 14, 'b')])).toEqual([turn(0, 9, 'a'), turn(9, 14, 'b')]);
+  expect(withoutOverlap([turn(0, 10, 'a'), turn(4, 5, 'b'), turn(8, 14, 'b')])).toEqual([
+    turn(0, 9, 'a'),
+    turn(9, 14, 'b'),
+  ]);
 });
 
 test('without overlap the same time is covered, once, and by someone who spoke then', () => {

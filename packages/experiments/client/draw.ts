@@ -39,11 +39,14 @@ export function painter(canvas: HTMLCanvasElement, view: View): (span: Span, cur
   let drawn = '';
 
   function drawAll({ start, length }: Span, width: number) {
-    [picture.width, picture.height] = [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+    [picture.width, picture.height] = [canvas.width, canvas.height] = [
+      width * devicePixelRatio,
+      height * devicePixelRatio,
+    ];
     const pen = picture.getContext('2d') as CanvasRenderingContext2D;
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.textBaseline = 'middle';
-    const xOf = (time: number) => GUTTER + (Math.min(1, Math.max(0, (time - start) / length)) * (width - GUTTER));
+    const xOf = (time: number) => GUTTER + Math.min(1, Math.max(0, (time - start) / length)) * (width - GUTTER);
     const write = (text: string, x: number, y: number, size = 12, room?: number) => {
       [pen.fillStyle, pen.font] = ['#1b1f24', `${size}px system-ui, sans-serif`];
       pen.fillText(text, x, y, room);
@@ -62,9 +65,12 @@ export function painter(canvas: HTMLCanvasElement, view: View): (span: Span, cur
       write(clock(time, tick < 1 ? 1 : 0), xOf(time) + 3, AXIS / 2, 11);
     }
     pen.fillStyle = '#66707c';
-    const peakAt = (x: number) => Math.floor(((start + ((x - GUTTER) / (width - GUTTER)) * length) / view.duration) * peaks.length);
+    const peakAt = (x: number) =>
+      Math.floor(((start + ((x - GUTTER) / (width - GUTTER)) * length) / view.duration) * peaks.length);
     for (let x = GUTTER; x < width; x++) {
-      const peak = peaks.subarray(peakAt(x), Math.max(peakAt(x) + 1, peakAt(x + 1))).reduce((a, b) => Math.max(a, b), 0);
+      const peak = peaks
+        .subarray(peakAt(x), Math.max(peakAt(x) + 1, peakAt(x + 1)))
+        .reduce((a, b) => Math.max(a, b), 0);
       pen.fillRect(x, AXIS + (WAVE / 2) * (1 - peak / 255), 1, (WAVE * peak) / 255);
     }
 
@@ -74,9 +80,11 @@ export function painter(canvas: HTMLCanvasElement, view: View): (span: Span, cur
       write(name.length > 30 ? `${name.slice(0, 12)}…${name.slice(-17)}` : name, 2, y + LANE / 2, 13, GUTTER - 8);
       lanes.forEach((lane, i) => {
         const [from, to, label] = [turns[3 * i], turns[3 * i + 1], turns[3 * i + 2]];
-        const colour = colours[label] < 0 ? GREYS[-colours[label] % GREYS.length] : COLOURS[colours[label] % COLOURS.length];
+        const colour =
+          colours[label] < 0 ? GREYS[-colours[label] % GREYS.length] : COLOURS[colours[label] % COLOURS.length];
         const room = box(from, to, y + lane * LANE, LANE - 2, colour);
-        if (room > 6 * labels[label].length + 4) write(labels[label], xOf(from) + 2, y + (lane + 0.45) * LANE, 11, room - 4);
+        if (room > 6 * labels[label].length + 4)
+          write(labels[label], xOf(from) + 2, y + (lane + 0.45) * LANE, 11, room - 4);
       });
       errors.forEach((list, kind) => {
         const [top, colour] = [y + count * LANE + kind * ERROR, paint(ERROR_NAMES[kind])];

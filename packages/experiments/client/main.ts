@@ -20,7 +20,8 @@ buttons.forEach((button, index) => {
 });
 element('filter').oninput = ({ target }) => {
   const wanted = (target as HTMLInputElement).value.toLowerCase();
-  for (const button of buttons) (button.closest('tr') as HTMLElement).hidden = !button.textContent.toLowerCase().includes(wanted);
+  for (const button of buttons)
+    (button.closest('tr') as HTMLElement).hidden = !button.textContent.toLowerCase().includes(wanted);
 };
 
 /** Each action by its button's id, or a name where it has none, with its keys. */
@@ -54,7 +55,8 @@ canvas.onpointerdown = ({ clientX, pointerId, button }) => {
   canvas.setPointerCapture(pointerId);
 };
 canvas.onpointermove = ({ clientX }) => {
-  if (press && (press.hasMoved ||= Math.abs(clientX - press.x) > 4)) viewer.show(press.start - secondsOf(clientX - press.x));
+  if (press && (press.hasMoved ||= Math.abs(clientX - press.x) > 4))
+    viewer.show(press.start - secondsOf(clientX - press.x));
 };
 canvas.onpointerup = (event) => {
   if (press?.hasMoved === false && event.offsetX >= GUTTER) {

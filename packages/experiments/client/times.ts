@@ -16,7 +16,9 @@ export function describeMoment({ tracks }: View, time: number): string {
   const describe = ({ name, labels, turns, errors = [] }: Track) => {
     const heard = [];
     for (let at = 0; at < turns.length; at += 3) if (holds(turns, at)) heard.push(labels[turns[at + 2]]);
-    const faults = ERROR_NAMES.filter((_, kind) => errors.at(kind)?.some((_, at, list) => at % 2 === 0 && holds(list, at)));
+    const faults = ERROR_NAMES.filter((_, kind) =>
+      errors.at(kind)?.some((_, at, list) => at % 2 === 0 && holds(list, at)),
+    );
     if (labels.length === 1 && labels[0] === name) return heard;
     return [`${name}: ${heard.join(' and ') || 'nobody'}${faults.length > 0 ? ` (${faults.join(', ')})` : ''}`];
   };

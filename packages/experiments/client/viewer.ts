@@ -30,7 +30,8 @@ export function openViewer(index: number) {
   URL.revokeObjectURL(sound.src);
   sound.removeAttribute('src');
   element('title').textContent = view.id;
-  for (const part of document.querySelectorAll<HTMLElement>('.errors')) part.hidden = !view.tracks.some((track) => track.errors);
+  for (const part of document.querySelectorAll<HTMLElement>('.errors'))
+    part.hidden = !view.tracks.some((track) => track.errors);
 
   const say = (text: string) => (element('status').textContent = text);
   const show = (start = span.start, length = span.length) => {
@@ -69,7 +70,11 @@ export function openViewer(index: number) {
     sound.play().catch((error: unknown) => {
       if ((error as Error).name === 'AbortError') return;
       sound.pause();
-      say(view.link ? `The audio is not in this page, and ${decodeURIComponent(view.link)} cannot be played.` : 'This browser cannot play the audio.');
+      say(
+        view.link
+          ? `The audio is not in this page, and ${decodeURIComponent(view.link)} cannot be played.`
+          : 'This browser cannot play the audio.',
+      );
     });
   };
 
@@ -86,7 +91,9 @@ export function openViewer(index: number) {
       show(around - ((around - span.start) * length) / span.length, length);
     },
     toError(forward: boolean) {
-      const next = forward ? errors.find((start) => start > cursor + 0.01) : errors.findLast((start) => start < cursor - 0.01);
+      const next = forward
+        ? errors.find((start) => start > cursor + 0.01)
+        : errors.findLast((start) => start < cursor - 0.01);
       if (next === undefined) return void say(`There is no ${forward ? 'later' : 'earlier'} error.`);
       const length = Math.min(span.length, AROUND_ERROR);
       show(next - length / 3, length);

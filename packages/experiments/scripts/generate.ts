@@ -5,12 +5,25 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import manifest from '../package.json' with { type: 'json' };
 
-const names = ['core', 'io', 'features', 'binary-key', 'metrics', 'nn', 'encoders', 'diarizer', 'pipelines', 'experiments'];
+const names = [
+  'core',
+  'io',
+  'features',
+  'binary-key',
+  'metrics',
+  'nn',
+  'encoders',
+  'diarizer',
+  'pipelines',
+  'experiments',
+];
 const hash = createHash('sha256');
 const versions: Record<string, string> = {};
 for (const name of names) {
   const folder = join('..', name);
-  versions[`@diarist/${name}`] = (JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as typeof manifest).version;
+  versions[`@diarist/${name}`] = (
+    JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as typeof manifest
+  ).version;
   const files = readdirSync(folder).flatMap((part) =>
     ['src', 'assembly'].includes(part)
       ? readdirSync(join(folder, part), { recursive: true, encoding: 'utf8' }).map((file) => join(folder, part, file))

@@ -22,7 +22,7 @@ const MOST_DOTS = 40;
 export async function drawPanels(panels: readonly Panel[], x: Axis): Promise<string> {
   const { Plot, document } = await loadPlot();
   const lines = [...new Set(panels.flatMap(({ points }) => points.map(({ line = '' }) => line)))];
-  const drawn = panels.map(({ points, ...y }, i) => {
+  const drawn = panels.map(({ points, ...y }) => {
     const data = points.map((point) => ({ line: '', ...point }));
     const legend = lines.map((line, row) =>
       Plot.text([line], { frameAnchor: 'top-right', textAnchor: 'start', dx: 12, dy: 16 * row, fill: Plot.identity }),

@@ -14,7 +14,14 @@ export { formatRecordings } from './report/format-recordings.js';
 export { formatReport } from './report/format-report.js';
 export type { PageOptions } from './report/media.js';
 export { formatResults, RESULT_FORMATS } from './results/format-results.js';
-export { hasFailures, type DatasetResult, type Finished, type Results, type SystemResult, type Turns } from './results/results.js';
+export {
+  hasFailures,
+  type DatasetResult,
+  type Finished,
+  type Results,
+  type SystemResult,
+  type Turns,
+} from './results/results.js';
 export { compare, type CompareOptions } from './runs/compare.js';
 export type { WorkOptions } from './runs/conduct.js';
 export { experimentJsonSchema, type ExperimentConfig } from './runs/experiment-file.js';

@@ -25,7 +25,10 @@ export function recipeParts(base: string) {
         audio: path.describe('A folder of recordings, a Kaldi data folder or its wav.scp, or a NeMo manifest.'),
         labels: path.optional().describe('A label file or a folder of them, if they are elsewhere.'),
         uem: path.optional().describe('A UEM file or a folder of them.'),
-        only: z.union([path, z.array(z.string())]).optional().describe('The ids to take, or a file with one on each line.'),
+        only: z
+          .union([path, z.array(z.string())])
+          .optional()
+          .describe('The ids to take, or a file with one on each line.'),
       }),
     ]),
     clips: shorthand(

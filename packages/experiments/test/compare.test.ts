@@ -25,14 +25,19 @@ test('its scores are those of diarizing and scoring by hand, and only fresh work
   const options = { pipelines: ['binary-key', 'binary-key-2018', perfect], cache };
   const [first, again] = [await compare(data, options), await compare(data, options)];
 
-  const byHand = async (pipeline: string) => Promise.all([0, 1, 2].map((i) => diarize(join(data, `talk${i}.wav`), { pipeline })));
+  const byHand = async (pipeline: string) =>
+    Promise.all([0, 1, 2].map((i) => diarize(join(data, `talk${i}.wav`), { pipeline })));
   const { total, intervals, comparison } = score(await readLabels(data), await byHand('binary-key-2018'), {
     metrics: ['der', 'jer', 'count'],
     intervals: true,
     baseline: await byHand('binary-key'),
   });
   expect(rowsOf(first)['binary-key-2018']).toMatchObject({ total, intervals, comparison, speed: expect.any(Number) });
-  expect(rowsOf(again)['binary-key-2018']).toMatchObject({ total, speed: null, earlierSpeed: rowsOf(first)['binary-key-2018'].speed });
+  expect(rowsOf(again)['binary-key-2018']).toMatchObject({
+    total,
+    speed: null,
+    earlierSpeed: rowsOf(first)['binary-key-2018'].speed,
+  });
   expect(rowsOf(first).perfect.files.map(({ der }) => der)).toEqual([0, 0, 1]);
   expect(formatResults(first.results)).toContain('perfect has nothing, which counts as all missed: talk2.');
 });
@@ -41,7 +46,14 @@ describe('the cache', () => {
   save('detector.mjs', COUNTING_DETECTOR);
   const sweep = (thresholds: number[], more = {}) =>
     runExperiment(
-      save('sweep.json', JSON.stringify({ datasets: 'data', pipelines: [{ speech: './detector.mjs' }], grid: { 'select.threshold': thresholds } })),
+      save(
+        'sweep.json',
+        JSON.stringify({
+          datasets: 'data',
+          pipelines: [{ speech: './detector.mjs' }],
+          grid: { 'select.threshold': thresholds },
+        }),
+      ),
       { cache, ...more },
     );
   const misses = (finished: Finished) => Object.values(rowsOf(finished)).map(({ total }) => total.miss);
@@ -84,19 +96,24 @@ test('unreadable audio is left out for all, and a stage that fails is charged fo
     true,
     [['talk0', false], ['talk1', true]], // prettier-ignore
   ]);
-  expect(formatResults(finished.results)).toMatch(/1 of 3[^]*2 of 3[^]*could not be read.*talk2[^]*picky failed.*talk1/);
+  expect(formatResults(finished.results)).toMatch(
+    /1 of 3[^]*2 of 3[^]*could not be read.*talk2[^]*picky failed.*talk1/,
+  );
 });
 
 test('a grid is chosen on one data set, and only its best point is run on the other', async () => {
   saveTalks(save, 'held-out', [48.5, 51]);
-  const text = 'datasets: { dev: data, test: held-out }\ntune: dev\npipelines: [binary-key]\ngrid: { select.threshold: [9, -0.38, -9] }';
+  const text =
+    'datasets: { dev: data, test: held-out }\ntune: dev\npipelines: [binary-key]\ngrid: { select.threshold: [9, -0.38, -9] }';
   const finished = await runExperiment(save('tuned.yaml', text), { cache });
   expect([0, 1].map((set) => Object.keys(rowsOf(finished, set)).length)).toEqual([3, 1]);
   const { spec, chosen, total } = rowsOf(finished, 1)['binary-key select.threshold=-0.38'];
   expect([spec, chosen]).toEqual([(await loadPipeline()).spec, true]);
 
   const output = join(folder, 'tuned-results');
-  expect(JSON.parse(readFileSync(join(output, 'results.json'), 'utf8'))).toEqual(JSON.parse(JSON.stringify(finished.results)));
+  expect(JSON.parse(readFileSync(join(output, 'results.json'), 'utf8'))).toEqual(
+    JSON.parse(JSON.stringify(finished.results)),
+  );
   const written = await readLabels(join(output, 'test/binary-key,select.threshold=-0.38.rttm'));
   expect(score(await readLabels(join(folder, 'held-out')), written).total.der).toBeCloseTo(total.der, 3);
 });
@@ -112,10 +129,14 @@ test('a pipeline made in code runs too, and names stay text in every form', asyn
 
 test.each<[object, string]>([
   [{ grid: { 'kbm.sise': [1] } }, 'farthest-means has no option "sise"'],
-  [{ grid: Object.fromEntries([...'abcdefgh'].map((key) => [key, { from: 0, to: 1, steps: 99 }])) }, 'The most is 10000'],
+  [
+    { grid: Object.fromEntries(['a', 'b', 'c', 'd', 'e', 'f'].map((key) => [key, { from: 0, to: 1, steps: 99 }])) },
+    'The most is 10000',
+  ],
   [{ datasets: { dev: { audio: 'data', lables: 'x' } } }, 'datasets.dev: Unrecognized key: "lables"'],
   [{ tune: 'dev' }, 'There is no data set "dev" to tune on. There are: data.'],
   [{ pipelines: ['binary-key', { fill: 1 }] }, 'Two pipelines would both be called "binary-key"'],
+  [{ output: 'data/results' }, 'would pass for labels'],
   [{ version: 2 }, 'reads version 1'],
 ])('%j is refused before any work', async (change, message) => {
   const file = save('wrong.json', JSON.stringify({ datasets: 'data', pipelines: 'binary-key', ...change }));
@@ -126,6 +147,14 @@ test('the JSON Schema is the committed one, and another validator agrees with it
   const schema = experimentJsonSchema();
   expect(JSON.parse(readFileSync(new URL('../experiment.schema.json', import.meta.url), 'utf8'))).toEqual(schema);
   const isValid = new Ajv().compile(schema);
-  const good = { datasets: { dev: 'a', test: { audio: 'b', only: ['x'] } }, pipelines: ['hybrid', { fill: 1 }], oracle: 'count' };
-  expect([good, { ...good, grids: {} }, { ...good, grid: { a: 1 } }].map((config) => isValid(config))).toEqual([true, false, false]);
+  const good = {
+    datasets: { dev: 'a', test: { audio: 'b', only: ['x'] } },
+    pipelines: ['hybrid', { fill: 1 }],
+    oracle: 'count',
+  };
+  expect([good, { ...good, grids: {} }, { ...good, grid: { a: 1 } }].map((config) => isValid(config))).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });

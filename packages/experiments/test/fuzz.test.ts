@@ -5,11 +5,14 @@ import { fuzz } from './fuzz.js';
 
 const { folder, save } = scratchFolder();
 
-test.each(['labels', 'checkpoints', 'configurations'] as const)('damaged %s give a result or a clear error', async (family) => {
-  const faults = [];
-  for await (const { fault } of fuzz(family, folder, 1)) if (faults.push(fault) === 300) break;
-  expect(faults.filter(Boolean)).toEqual([]);
-});
+test.each(['labels', 'checkpoints', 'configurations'] as const)(
+  'damaged %s give a result or a clear error',
+  async (family) => {
+    const faults = [];
+    for await (const { fault } of fuzz(family, folder, 1)) if (faults.push(fault) === 300) break;
+    expect(faults.filter(Boolean)).toEqual([]);
+  },
+);
 
 // What longer runs of `npm run fuzz` have found.
 test.each([

@@ -23,9 +23,11 @@ async function labelTargets(folder: string): Promise<Target[]> {
   const segments = [{ start: 0.5, end: 2, label: 'ann' }, { start: 1.25, end: 70, label: 'b "o" b', confidence: 0.5 }]; // prettier-ignore
   const annotation = { id: 'a', segments, duration: 80 };
   const scored = async (path: string) => score(await readLabels(path), annotation, { metrics: ['der', 'jer'] });
-  const formats = Object.entries(LABEL_FORMATS).map(
-    async ([format, { extension }]): Promise<Target> => [`a${extension}`, await formatLabels([annotation], format as LabelFormat), scored],
-  );
+  const formats = Object.entries(LABEL_FORMATS).map(async ([format, { extension }]): Promise<Target> => [
+    `a${extension}`,
+    await formatLabels([annotation], format as LabelFormat),
+    scored,
+  ]);
   const dataset = (audio: string) => openDataset({ audio, labels: join(folder, 'fixed.rttm') });
   writeFileSync(join(folder, 'fixed.rttm'), await formatLabels([annotation], 'rttm'));
   return [
@@ -33,7 +35,11 @@ async function labelTargets(folder: string): Promise<Target[]> {
     ['a.csv', 'Title\nfile;start;duration;speaker\na.wav;0:01,5;2;"x;y"\na.wav;;;\n', scored],
     ['a.uem', formatUem([annotation]), readUem],
     ['wav.scp', 'a a.wav\nb sox b.sph - |\n', dataset],
-    ['nemo.jsonl', '{"audio_filepath": "a.wav", "offset": 1, "duration": null, "uem_filepath": "a.uem", "uniq_id": "a"}\n', dataset],
+    [
+      'nemo.jsonl',
+      '{"audio_filepath": "a.wav", "offset": 1, "duration": null, "uem_filepath": "a.uem", "uniq_id": "a"}\n',
+      dataset,
+    ],
   ];
 }
 
@@ -42,7 +48,11 @@ function checkpointTargets(folder: string): Target[] {
   const state = { weights, first, second };
   const history = { step: 3, filtered: 0, losses: [{ examples: 1, sum: 2, steps: 3 }], validations: [] };
   saveCheckpoint(folder, state, history, { seed: 1 });
-  writeKbm(join(folder, 'a.kbm'), { means: zeros(2, 2), projection: { centre: new Float32Array(2), matrix: zeros(2, 2) }, step: 0.02 });
+  writeKbm(join(folder, 'a.kbm'), {
+    means: zeros(2, 2),
+    projection: { centre: new Float32Array(2), matrix: zeros(2, 2) },
+    step: 0.02,
+  });
   const saved = (name: string) => readFileSync(join(folder, name));
   return [
     ['beats.pt', fromRoot('packages/pipelines/test/fixtures/beats.pt'), readWeights],
@@ -56,11 +66,20 @@ function checkpointTargets(folder: string): Target[] {
 async function configurationTargets(folder: string): Promise<Target[]> {
   const experiment = async (path: string) => {
     const { pipelines, grid } = await readRecipe(path, [], experimentSchema);
-    return buildSystems({ pipelines: typeof pipelines === 'string' ? [pipelines] : pipelines, grid, base: folder }, openStore(false), {});
+    return buildSystems(
+      { pipelines: typeof pipelines === 'string' ? [pipelines] : pipelines, grid, base: folder },
+      openStore(false),
+      {},
+    );
   };
-  const grids = 'datasets: { dev: { audio: a, only: [b] } }\npipelines:\n  - gmm-bic\n  - { name: x, kbm: { size: 9 }, grid: { key: [root-counts] } }\ngrid:\n  fill: { from: 0, to: 1, steps: 2 }\n';
+  const grids =
+    'datasets: { dev: { audio: a, only: [b] } }\npipelines:\n  - gmm-bic\n  - { name: x, kbm: { size: 9 }, grid: { key: [root-counts] } }\ngrid:\n  fill: { from: 0, to: 1, steps: 2 }\n';
   return [
-    ['a.yaml', 'use: binary-key\nfeatures: &f { use: mfcc, coefficients: 19, spectrum: { step: 0.01 } }\nkey: root-counts\nkbm:\n  size: 9\n', loadPipeline],
+    [
+      'a.yaml',
+      'use: binary-key\nfeatures: &f { use: mfcc, coefficients: 19, spectrum: { step: 0.01 } }\nkey: root-counts\nkbm:\n  size: 9\n',
+      loadPipeline,
+    ],
     ['b.json', JSON.stringify((await loadPipeline('cascade')).spec), loadPipeline],
     ['experiment.yaml', grids, experiment],
     ['recipe.yaml', fromRoot('recipes/sed.yaml'), loadRecipe],
@@ -78,7 +97,8 @@ function mutate(original: Uint8Array, random: () => number): Buffer {
   for (let changes = 1 + below(1 + below(5)); changes > 0; changes--) {
     const near = below(Math.min(bytes.length, 8000));
     const at = random() < 0.7 ? near : Math.max(0, bytes.length - 1 - near);
-    const replace = (from: number, to: number, middle: Uint8Array) => Buffer.concat([bytes.subarray(0, from), middle, bytes.subarray(to)]);
+    const replace = (from: number, to: number, middle: Uint8Array) =>
+      Buffer.concat([bytes.subarray(0, from), middle, bytes.subarray(to)]);
     const token = Buffer.from(TOKENS[below(TOKENS.length)]);
     const word = /"[^"]*"|[\w.-]+|$/.exec(bytes.toString('latin1', at, at + 60)) ?? { index: 0, 0: '' };
     const stretch = bytes.subarray(at, at + 1 + below(40));
@@ -89,7 +109,8 @@ function mutate(original: Uint8Array, random: () => number): Buffer {
       () => replace(at + word.index, at + word.index + word[0].length, token),
       () => replace(at, at, token),
       () => replace(at, at + stretch.length, new Uint8Array()),
-      () => replace(at, at, Buffer.concat(Array<Buffer>(random() < 0.9 ? 1 : 2000).fill(random() < 0.5 ? stretch : token))),
+      () =>
+        replace(at, at, Buffer.concat(Array<Buffer>(random() < 0.9 ? 1 : 2000).fill(random() < 0.5 ? stretch : token))),
       () => bytes.subarray(0, at),
     ][below(8)]();
   }
@@ -112,7 +133,9 @@ export async function* fuzz(family: keyof typeof FAMILIES, folder: string, seed:
     try {
       await read(join(folder, name));
     } catch (error) {
-      const isClear = error instanceof DiaristError && !/Cannot (read|convert)|is not (a function|iterable)|call stack/.test(error.message);
+      const isClear =
+        error instanceof DiaristError &&
+        !/Cannot (read|convert)|is not (a function|iterable)|call stack/.test(error.message);
       if (!isClear) fault = (error as Error).stack ?? String(error);
     }
     yield { name, input, fault };

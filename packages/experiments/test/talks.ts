@@ -2,18 +2,27 @@ import { readSamples } from '@diarist/core';
 import { formatRttm, formatWav, openAudio, readLabels } from '@diarist/io';
 import { fileURLToPath } from 'node:url';
 
-const sample = (extension: string) => fileURLToPath(new URL(`../../cli/sample/conversation.${extension}`, import.meta.url));
+const sample = (extension: string) =>
+  fileURLToPath(new URL(`../../cli/sample/conversation.${extension}`, import.meta.url));
 const samples = await readSamples(await openAudio(sample('opus')));
 const [{ segments }] = await readLabels(sample('rttm'));
 
 /** The first so many seconds of the demo's conversation: a WAV file's bytes, and its reference as RTTM. */
 export function talk(id: string, seconds: number) {
   const own = segments.filter(({ end }) => end <= seconds);
-  return { wav: formatWav(samples.subarray(0, 16000 * seconds), 16000), rttm: formatRttm([{ id, segments: own }]), segments: own };
+  return {
+    wav: formatWav(samples.subarray(0, 16000 * seconds), 16000),
+    rttm: formatRttm([{ id, segments: own }]),
+    segments: own,
+  };
 }
 
 /** Writes a data set of talks of these lengths, called `talk0` and so on. */
-export function saveTalks(save: (name: string, contents: string | Uint8Array) => string, folder: string, lengths = [53.5, 44, 39]) {
+export function saveTalks(
+  save: (name: string, contents: string | Uint8Array) => string,
+  folder: string,
+  lengths = [53.5, 44, 39],
+) {
   const paths = lengths.map((seconds, i) => {
     const { wav, rttm } = talk(`talk${i}`, seconds);
     save(`${folder}/talk${i}.rttm`, rttm);

@@ -41,8 +41,11 @@ export async function configure(config: StageConfig, origin: string | Origin = '
 export interface Origin {
   /** The folder that its modules and paths are looked for from. */
   readonly base?: string;
-  /** For data that is not trusted: it is given each module's path before that is loaded, which runs it, and may throw. */
-  readonly permit?: (module: string) => void;
+  /**
+   * False for data that may name only built-in stages, since loading a module runs it. A function is given each module's path
+   * first, and may throw.
+   */
+  readonly plugins?: boolean | ((module: string) => void);
 }
 
 /** Builds a stage of any kind from data, as {@link configure} does a pipeline. */
@@ -67,8 +70,12 @@ interface Place {
   readonly fallback: Spec | undefined;
 }
 
-async function build(config: unknown, { kind: slotKind, path, fallback }: Place, origin: Origin): Promise<Stage<never, unknown>> {
-  const { base = '.', permit } = origin;
+async function build(
+  config: unknown,
+  { kind: slotKind, path, fallback }: Place,
+  origin: Origin,
+): Promise<Stage<never, unknown>> {
+  const { base = '.', plugins = true } = origin;
   const kind = slotKind.name;
   const choices = STAGES.map(({ definition }) => definition).filter((stage) => stage.kind.name === kind);
   const refuse = (fault: string) =>
@@ -85,7 +92,11 @@ async function build(config: unknown, { kind: slotKind, path, fallback }: Place,
 
   const builtIn = STAGES.find(({ definition }) => definition.name === use);
   const module = builtIn ? undefined : locatePlugin(use, base);
-  if (!builtIn) permit?.(module ?? use);
+  if (!builtIn && !plugins)
+    throw new ConfigError(
+      `The model names the module "${use}", and loading a module runs it. If you trust it, set model.plugins=true.`,
+    );
+  if (!builtIn && typeof plugins === 'function') plugins(module ?? use);
   const factory = builtIn ?? (module === undefined ? undefined : await loadPlugin(module, slotKind));
   if (!factory) throw refuse(`there is no stage, module or package "${use}"`);
 
@@ -98,8 +109,7 @@ async function build(config: unknown, { kind: slotKind, path, fallback }: Place,
     const place = { kind: slot.kind, path: `${path}.${name}`, fallback: standing };
     named[name] = await build(settings[name], place, origin);
   }
-  if (typeof settings.path === 'string' && !settings.path.startsWith('hf:'))
-    named.path = resolve(base, settings.path);
+  if (typeof settings.path === 'string' && !settings.path.startsWith('hf:')) named.path = resolve(base, settings.path);
   const stage = factory({ ...settings, ...named } as never);
   // Another thread finds a plug-in by where it is, not by what it calls itself.
   return module === undefined ? stage : Object.assign(stage, { spec: stage.spec && { ...stage.spec, use: module } });

@@ -20,7 +20,11 @@ export async function diarizeWith(
 ): Promise<Annotation> {
   const { threads = availableParallelism(), speech, region, overlap = true } = options;
   const context = createContext({ ...options, threads });
-  const known = { speakers: countRange(options), speech: speech && toTimeline(speech), region: region && toTimeline(region) };
+  const known = {
+    speakers: countRange(options),
+    speech: speech && toTimeline(speech),
+    region: region && toTimeline(region),
+  };
   const found = await withAudio(input, { ...options, threads }, (audio) => context.call(pipeline, { audio, ...known }));
   const result = overlap ? found : renumber({ ...found, segments: withoutOverlap(found.segments) });
   if (options.speakers ?? options.minSpeakers) explainShortfall(result, known.speakers.min, pipeline, context);
@@ -30,7 +34,9 @@ export async function diarizeWith(
 /** Labels that a pipeline numbered go by first appearance again. */
 function renumber(annotation: Annotation): Annotation {
   let count = 0;
-  return relabel(annotation, (label) => label.replace(/^(speaker|sound)\d+$/, (_, word: string) => `${word}${++count}`));
+  return relabel(annotation, (label) =>
+    label.replace(/^(speaker|sound)\d+$/, (_, word: string) => `${word}${++count}`),
+  );
 }
 
 function explainShortfall({ segments }: Annotation, least: number, pipeline: PipelineFunction, context: Context) {
@@ -40,6 +46,8 @@ function explainShortfall({ segments }: Annotation, least: number, pipeline: Pip
   const ofSounds = walkSpec(specOf(pipeline)).some(({ spec }) => spec.use === 'trained');
   const [what, who] = ofSounds ? ['sound', 'labels'] : ['speech', 'speakers'];
   const reason =
-    found === 0 ? `there is no ${what}` : `${totalDuration(segments).toFixed(1)} s of ${what} is too little to tell more apart`;
+    found === 0
+      ? `there is no ${what}`
+      : `${totalDuration(segments).toFixed(1)} s of ${what} is too little to tell more apart`;
   context.warn(`Found ${found} of the ${least} ${who} asked for: ${reason}.`);
 }

@@ -8,7 +8,11 @@ import { withAudio } from './with-audio.js';
 const LEAST_SPEECH: Seconds = 1;
 
 /** The prints of the voices in a folder, by name: `alice.wav` is alice, and so is every recording under `alice/`. */
-export async function enrol(folder: string, embedding: Embedder, options: RunOptions): Promise<Map<string, Voiceprint[]>> {
+export async function enrol(
+  folder: string,
+  embedding: Embedder,
+  options: RunOptions,
+): Promise<Map<string, Voiceprint[]>> {
   if (!isFolder(folder)) throw new InputError(`${folder}: there is no such folder of voices.`);
   const nameOf = (path: string) => {
     const below = relative(folder, dirname(path));

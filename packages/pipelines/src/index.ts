@@ -51,7 +51,15 @@ export {
 } from '@diarist/features';
 export type { Outcome } from './batch-task.js';
 export { locatePlugin, type PlainStage } from './plugins.js';
-export { configure, portableSpec, configureStage, type Origin, type Pipeline, type PipelineFunction, type StageConfig } from './configure.js';
+export {
+  configure,
+  portableSpec,
+  configureStage,
+  type Origin,
+  type Pipeline,
+  type PipelineFunction,
+  type StageConfig,
+} from './configure.js';
 export { describeStage, type StageDescription } from './describe-stage.js';
 export { diarize, diarizeWith } from './diarize.js';
 export { fetchModels } from './fetch-models.js';

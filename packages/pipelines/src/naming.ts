@@ -27,7 +27,10 @@ export async function withEmbeddingFile<P extends PipelineFunction>(pipeline: P,
   if (!own) return pipeline;
   const spec = await portableSpec(pipeline);
   if (!spec) throw new ConfigError('This pipeline was made in code. Put the embedding in its slot there.');
-  return configure({ ...spec, embedding: { ...(own.use === 'speaker-embedding' ? own : { use: 'speaker-embedding' }), path } }, base);
+  return configure(
+    { ...spec, embedding: { ...(own.use === 'speaker-embedding' ? own : { use: 'speaker-embedding' }), path } },
+    base,
+  );
 }
 
 /** The pipeline, made to give what naming needs, and a function that names its results one after another. */
@@ -50,6 +53,8 @@ export async function prepareNaming(pipeline: PipelineFunction, options: NamingO
 
 /** An embedding identifies a person, so a result holds one only on request. */
 function withoutEmbeddings({ labels = {}, ...rest }: Annotation): Annotation {
-  const kept = Object.entries(labels).flatMap(([label, { exemplar }]) => (exemplar ? [[label, { exemplar }] as const] : []));
+  const kept = Object.entries(labels).flatMap(([label, { exemplar }]) =>
+    exemplar ? [[label, { exemplar }] as const] : [],
+  );
   return kept.length > 0 ? { ...rest, labels: Object.fromEntries(kept) } : rest;
 }

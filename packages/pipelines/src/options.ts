@@ -1,12 +1,5 @@
 import { openGpu, topGaussians } from '@diarist/binary-key';
-import {
-  ConfigError,
-  specOf,
-  type Spec,
-  type CountRange,
-  type RunOptions,
-  type Segment,
-} from '@diarist/core';
+import { ConfigError, specOf, type Spec, type CountRange, type RunOptions, type Segment } from '@diarist/core';
 import { availableParallelism } from 'node:os';
 import { configure, type PipelineFunction, type StageConfig } from './configure.js';
 import { fetchModels } from './fetch-models.js';
@@ -53,7 +46,9 @@ async function checkGpu(stages: readonly Spec[]): Promise<void> {
   const votes = stages.find(({ use }) => use === topGaussians.definition.name);
   if (votes) await openGpu(votes.software === true);
   else if (stages.some((stage) => 'provider' in stage))
-    throw new ConfigError('A network is put on a GPU by its execution provider. Set model.provider, and not the device.');
+    throw new ConfigError(
+      'A network is put on a GPU by its execution provider. Set model.provider, and not the device.',
+    );
 }
 
 async function toPipeline(pipeline: DiarizeOptions['pipeline']): Promise<PipelineFunction> {

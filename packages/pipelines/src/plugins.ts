@@ -21,7 +21,8 @@ type Definition = StageDefinition<never, unknown, z.ZodRawShape, never>;
 /** The file of a module, by its path from a folder, or of a package that is installed there. */
 export function locatePlugin(name: string, base = '.'): string | undefined {
   try {
-    const isPath = name.startsWith('.') || isAbsolute(name) || statSync(resolve(base, name), { throwIfNoEntry: false })?.isFile();
+    const isPath =
+      name.startsWith('.') || isAbsolute(name) || statSync(resolve(base, name), { throwIfNoEntry: false })?.isFile();
     const from = pathToFileURL(resolve(base, 'configuration')).href;
     const path = realpathSync(isPath ? resolve(base, name) : fileURLToPath(resolveImport(name, from)));
     return statSync(path).isFile() ? path : undefined;
@@ -38,7 +39,8 @@ export async function loadPlugin(path: string, kind: Kind<never, unknown>): Prom
   const url = `${pathToFileURL(path).href}?${statSync(path).mtimeMs}`;
   try {
     const exported = ((await import(url)) as { default?: unknown }).default;
-    const factory = factories.get(`${kind.name} ${url}`) ?? defineStage(named(toDefinition(exported, path, kind), path));
+    const factory =
+      factories.get(`${kind.name} ${url}`) ?? defineStage(named(toDefinition(exported, path, kind), path));
     factories.set(`${kind.name} ${url}`, factory);
     return factory;
   } catch (error) {
@@ -55,8 +57,10 @@ function toDefinition(exported: unknown, path: string, kind: Kind<never, unknown
   }
   const { run, options, kind: own = kind.name } = Object(exported) as Partial<PlainStage>;
   if (typeof run !== 'function' || !['function', 'undefined'].includes(typeof options))
-    throw new TypeError('its default export must be a function, { options: (z) => ({ ... }), run } or a stage factory.');
-  return { ...common, kind: { ...kind, name: own }, options: options?.(z), run: run as Definition['run'] };
+    throw new TypeError(
+      'its default export must be a function, { options: (z) => ({ ... }), run } or a stage factory.',
+    );
+  return { ...common, kind: { ...kind, name: own }, options: options?.(z), run: run };
 }
 
 /** The same, with the stage's name and the line of the module in front of whatever goes wrong in it. */
@@ -68,7 +72,9 @@ function named(definition: Definition, path: string): Definition {
       if (error instanceof DiaristError || context.signal?.aborted) throw error;
       const frame = String((error as Error | undefined)?.stack).split('\n').find((line) => line.includes(pathToFileURL(path).href)); // prettier-ignore
       const line = /:(\d+):\d+\)?$/.exec(frame ?? '')?.[1];
-      throw new DiaristError(`${definition.name} failed${line ? ` at ${path}:${line}` : ''}: ${messageOf(error)}`, { cause: error });
+      throw new DiaristError(`${definition.name} failed${line ? ` at ${path}:${line}` : ''}: ${messageOf(error)}`, {
+        cause: error,
+      });
     }
   };
   return { ...definition, run };

@@ -14,7 +14,10 @@ export const segmentation = definePreset(diarizer.segmentation, {
 const model = segmentation();
 
 /** segmentation-3.0 as any pipeline's speech detector. */
-export const neuralSpeech = definePreset(diarizer.neuralSpeech, { ...diarizer.neuralSpeech.definition, config: { model } });
+export const neuralSpeech = definePreset(diarizer.neuralSpeech, {
+  ...diarizer.neuralSpeech.definition,
+  config: { model },
+});
 
 /** The times at which segmentation-3.0 hears two speak at once. */
 export const neuralOverlap = definePreset(diarizer.neuralOverlap, {
@@ -22,7 +25,14 @@ export const neuralOverlap = definePreset(diarizer.neuralOverlap, {
   config: { model },
 });
 
-const hamming = spectrum({ window: 0.025, step: 0.01, shape: 'hamming', edges: 'snip', preemphasis: 0.97, skipSilence: false });
+const hamming = spectrum({
+  window: 0.025,
+  step: 0.01,
+  shape: 'hamming',
+  edges: 'snip',
+  preemphasis: 0.97,
+  skipSilence: false,
+});
 
 /** An ONNX speaker embedding over WeSpeaker's features. By default WeSpeaker's ResNet34-LM, from the hub. */
 export const speakerEmbedding = definePreset(encoders.speakerEmbedding, {
@@ -42,7 +52,8 @@ export const hybrid = definePreset(diarizer.hybridDiarizer, {
 /** The most accurate speaker pipeline. */
 export const cascade = definePreset(diarizer.cascadeDiarizer, {
   name: 'cascade',
-  description: 'The most accurate: as hybrid, but keys only propose clusters, and a speaker embedding decides the merges.',
+  description:
+    'The most accurate: as hybrid, but keys only propose clusters, and a speaker embedding decides the merges.',
   config: {
     model,
     embedding,
@@ -53,7 +64,8 @@ export const cascade = definePreset(diarizer.cascadeDiarizer, {
 /** pyannote's method. */
 export const neural = definePreset(diarizer.neuralDiarizer, {
   name: 'neural',
-  description: "pyannote's method: segmentation-3.0, an embedding of each window's speakers, and constrained clustering.",
+  description:
+    "pyannote's method: segmentation-3.0, an embedding of each window's speakers, and constrained clustering.",
   // Windows overlap, so each second is embedded twice, and is half the evidence that it seems.
   config: { model, embedding, cluster: diarizer.mergeVoices({ doubt: 1 }) },
 });

@@ -31,7 +31,7 @@ export const trainedModel = defineStage({
     const { configureStage } = await import('./configure.js');
     const inputs: Record<string, NetworkInputs[string]> = {};
     for (const [input, spec] of Object.entries(config.inputs))
-      inputs[input] = await configureStage(featuresKind, onProvider(spec, provider), { base: folder, permit: plugins ? undefined : refuse });
+      inputs[input] = await configureStage(featuresKind, onProvider(spec, provider), { base: folder, plugins });
     const session = await loadModel({ path: join(folder, MODEL_FILES.weights), provider }, audio, context);
     if (!session.outputs.includes('activities') || session.inputs.some((input) => !(input.name in inputs)))
       throw new InputError(`${folder}: ${MODEL_FILES.weights} is not the model that ${MODEL_FILES.config} describes.`);
@@ -42,10 +42,4 @@ export const trainedModel = defineStage({
 /** A frozen encoder runs where its model does, wherever it ran in training. */
 function onProvider(spec: Spec, provider: string): Spec {
   return JSON.parse(JSON.stringify(spec), (key, value: unknown) => (key === 'provider' ? provider : value)) as Spec;
-}
-
-function refuse(module: string): never {
-  throw new ConfigError(
-    `The model names the module "${module}", and loading a module runs it. If you trust it, set model.plugins=true.`,
-  );
 }

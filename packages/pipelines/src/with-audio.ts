@@ -8,7 +8,13 @@ export type AudioInput = string | Audio | AsyncIterable<Uint8Array>;
 /** Opens any input as audio at 16 kHz, which can be read again until `use` has finished. */
 export async function withAudio<T>(
   input: AudioInput,
-  { id, channel, threads, signal, onProgress }: Pick<AudioOptions, 'id' | 'channel' | 'threads'> & Pick<RunOptions, 'signal' | 'onProgress'>,
+  {
+    id,
+    channel,
+    threads,
+    signal,
+    onProgress,
+  }: Pick<AudioOptions, 'id' | 'channel' | 'threads'> & Pick<RunOptions, 'signal' | 'onProgress'>,
   use: (audio: Audio) => Promise<T>,
 ): Promise<T> {
   if (typeof input !== 'string' && 'blocks' in input) return use(resampleAudio(input));

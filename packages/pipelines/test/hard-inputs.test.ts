@@ -50,15 +50,25 @@ describe.each(SUBJECTS)('$use', (subject) => {
   });
 
   test('and in 8 bits', async () => {
-    expect(errorOf(await diarize(save('coarse.wav', wav([samples], { bits: 8 })), { pipeline, ...told }))).toBeLessThan(bound);
+    expect(errorOf(await diarize(save('coarse.wav', wav([samples], { bits: 8 })), { pipeline, ...told }))).toBeLessThan(
+      bound,
+    );
   });
 
   test('in a batch, any form of WAV gives the same turns under any name, and each bad file fails alone', async () => {
     const part = samples.subarray(0, 12 * RATE).map((sample) => round(32768 * sample) / 32768);
     const plain = save(`${use}/plain.wav`, wav([part]));
-    save(`${use}/-my talk.é.MP3`, wav([part], { bits: 24, extensible: true, extra: chunk('LIST', Buffer.from('odd')) }));
+    save(
+      `${use}/-my talk.é.MP3`,
+      wav([part], { bits: 24, extensible: true, extra: chunk('LIST', Buffer.from('odd')) }),
+    );
     save(`${use}/piped.wav`, wav([part], { bits: 32, floating: true, riffSize: 0xffffffff, dataSize: 0xffffffff }));
-    const bad = { cut: wav([part]).subarray(0, 99_999), empty: '', huge: wav([part], { dataSize: 3e9 }), text: 'hello' };
+    const bad = {
+      cut: wav([part]).subarray(0, 99_999),
+      empty: '',
+      huge: wav([part], { dataSize: 3e9 }),
+      text: 'hello',
+    };
     const nan = wav([part.with(999, NaN)], { bits: 32, floating: true });
     for (const [name, bytes] of Object.entries({ ...bad, nan })) save(`${use}/${name}.wav`, bytes);
 
@@ -66,8 +76,15 @@ describe.each(SUBJECTS)('$use', (subject) => {
     const outcomes: Record<string, unknown> = {};
     for await (const { id, annotation, error } of diarizeAll([`${folder}/${use}`], { pipeline, threads: 2 }))
       outcomes[id] = error ?? annotation.segments;
-    const errors = Object.keys({ ...bad, nan }).map((name) => [name, expect.stringContaining(`${name}.wav: `)] as const);
-    expect(outcomes).toEqual({ '-my_talk.é': segments, plain: segments, piped: segments, ...Object.fromEntries(errors) });
+    const errors = Object.keys({ ...bad, nan }).map(
+      (name) => [name, expect.stringContaining(`${name}.wav: `)] as const,
+    );
+    expect(outcomes).toEqual({
+      '-my_talk.é': segments,
+      plain: segments,
+      piped: segments,
+      ...Object.fromEntries(errors),
+    });
   });
 
   test('silence in front moves every turn by that much', async () => {

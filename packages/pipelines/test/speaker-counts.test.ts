@@ -14,13 +14,16 @@ describe.each(SUBJECTS.filter(({ word }) => word === 'speaker'))('$use', (subjec
   // Ts never answers one, and often too many.
   const counts = use !== 'binary-key-2011';
 
-  test.each([0, 0.001, 0.033, 0.2, 1.01, 2, 4.1])('%d s are one speaker at most, or two if that is asked', async (length) => {
-    const part = samples.subarray(RATE, RATE + Math.round(length * RATE));
-    expect(speakersIn(await find(part))).toBeLessThanOrEqual(1);
-    // Keys cannot split under 1.5 s of speech, and a network's channels may.
-    const possible = length === 0 ? [0] : length >= 1.5 ? [2] : use === 'neural' ? [1, 2] : [1];
-    expect(possible).toContain(speakersIn(await find(part, { speakers: 2, speech: [{ start: 0, end: 9 }] })));
-  });
+  test.each([0, 0.001, 0.033, 0.2, 1.01, 2, 4.1])(
+    '%d s are one speaker at most, or two if that is asked',
+    async (length) => {
+      const part = samples.subarray(RATE, RATE + Math.round(length * RATE));
+      expect(speakersIn(await find(part))).toBeLessThanOrEqual(1);
+      // Keys cannot split under 1.5 s of speech, and a network's channels may.
+      const possible = length === 0 ? [0] : length >= 1.5 ? [2] : use === 'neural' ? [1, 2] : [1];
+      expect(possible).toContain(speakersIn(await find(part, { speakers: 2, speech: [{ start: 0, end: 9 }] })));
+    },
+  );
 
   (counts ? test : test.skip)('one speaker is a possible answer', async () => {
     const turns = [

@@ -1,5 +1,14 @@
 // Overlap, names and links. The tests of the pipelines with a network download segmentation-3.0.
-import { audioFromSamples, concatenate, createContext, crop, intersection, timelinesByLabel, toTimeline, totalDuration } from '@diarist/core';
+import {
+  audioFromSamples,
+  concatenate,
+  createContext,
+  crop,
+  intersection,
+  timelinesByLabel,
+  toTimeline,
+  totalDuration,
+} from '@diarist/core';
 import { formatWav } from '@diarist/io';
 import { describe, expect, test } from '@jest/globals';
 import { readFileSync } from 'node:fs';
@@ -14,7 +23,9 @@ const { folder, save } = scratchFolder();
 const voices = [...timelinesByLabel(reference.segments)];
 const cut = (times: readonly { start: number; end: number }[]) =>
   concatenate(Float32Array, times.map(({ start, end }) => samples.subarray(start * RATE, (end + 0.2) * RATE))); // prettier-ignore
-const labelsOf = ({ segments }: { segments: readonly { label: string }[] }) => [...new Set(segments.map(({ label }) => label))];
+const labelsOf = ({ segments }: { segments: readonly { label: string }[] }) => [
+  ...new Set(segments.map(({ label }) => label)),
+];
 
 describe('names', () => {
   save('voices/Zoë Smith.wav', formatWav(cut(voices[0][1]), RATE));
@@ -35,7 +46,9 @@ describe('names', () => {
 
   test('an example without speech is refused', async () => {
     save('mute/bob.wav', formatWav(new Float32Array(RATE), RATE));
-    await expect(run(samples, { embedding, voices: join(folder, 'mute') })).rejects.toThrow('bob.wav: it has under 1 s');
+    await expect(run(samples, { embedding, voices: join(folder, 'mute') })).rejects.toThrow(
+      'bob.wav: it has under 1 s',
+    );
   });
 
   test('linking gives a voice one label in every file', async () => {
@@ -60,7 +73,9 @@ test('the default embedding comes from the hub, and a refusal says how to give a
   const HF_ENDPOINT = `http://127.0.0.1:${(hub.address() as AddressInfo).port}`;
   Object.assign(process.env, { HF_HUB_CACHE: join(folder, 'hub'), HF_HUB_OFFLINE: '', HF_ENDPOINT });
   try {
-    await expect(diarize('unread.wav', { embeddings: true })).rejects.toThrow(/403.*give its file with --embedding FILE/);
+    await expect(diarize('unread.wav', { embeddings: true })).rejects.toThrow(
+      /403.*give its file with --embedding FILE/,
+    );
     status = 200;
     expect(await run(samples, { embeddings: true })).toEqual(await run(samples, { embeddings: true, embedding }));
     expect([...asked]).toEqual(['/onnx-community/wespeaker-voxceleb-resnet34-LM/resolve/main/onnx/model.onnx']);
@@ -73,7 +88,9 @@ test('the default embedding comes from the hub, and a refusal says how to give a
 (process.env.DIARIST_DOWNLOADS ? describe : describe.skip)('with segmentation-3.0', () => {
   // The second voice's words from 8.8 s on are laid over the first voice's turn at 26 s.
   const both = [{ start: 26.1, end: 28.3 }];
-  const mixed = samples.map((sample, i) => (i > 26.1 * RATE && i < 28.3 * RATE ? sample + samples[i - 276_800] : sample));
+  const mixed = samples.map((sample, i) =>
+    i > 26.1 * RATE && i < 28.3 * RATE ? sample + samples[i - 276_800] : sample,
+  );
   const truth = { ...reference, segments: [...reference.segments, { ...both[0], label: voices[1][0] }] };
 
   test('its overlap is found, and its speech serves any pipeline', async () => {

@@ -46,7 +46,10 @@ type Subject = ReturnType<typeof ofSpeakers>;
 
 function ofSounds(use: string): Subject {
   // The ringing is none of the closed set's classes, so that is held only to the speech.
-  const known = ({ id, segments }: Annotation) => ({ id, segments: segments.filter(({ label }) => use !== 'sed' || label === 'speech') });
+  const known = ({ id, segments }: Annotation) => ({
+    id,
+    segments: segments.filter(({ label }) => use !== 'sed' || label === 'speech'),
+  });
   return {
     ...ofSpeakers(use),
     word: use === 'sed' ? undefined : 'sound',

@@ -12,7 +12,12 @@ export interface Graph {
 }
 
 /** Stages that link segments. */
-export const graphKind: Kind<Evidence, Graph> = { name: 'graph', description: 'Evidence to links between segments', check: ({ blockOf, neighbours }) => blockOf.length === neighbours.length ? undefined : 'another number of blocks than of neighbours' };
+export const graphKind: Kind<Evidence, Graph> = {
+  name: 'graph',
+  description: 'Evidence to links between segments',
+  check: ({ blockOf, neighbours }) =>
+    blockOf.length === neighbours.length ? undefined : 'another number of blocks than of neighbours',
+};
 
 /** Links each segment to its nearest neighbours, leaving out those that it shares frames with. */
 export const neighbourGraph = defineStage({

@@ -41,4 +41,3 @@ export function toUnitRows(matrix: Tensor): Tensor {
   }
   return matrix;
 }
-

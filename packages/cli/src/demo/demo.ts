@@ -1,9 +1,9 @@
-import { timelinesByLabel } from '@diarist/core';
+import { ConfigError, timelinesByLabel } from '@diarist/core';
 import { compare, formatReport as formatPage, formatResults } from '@diarist/experiments';
 import { readLabels, writeWhole } from '@diarist/io';
 import { score } from '@diarist/metrics';
 import { diarize } from '@diarist/pipelines';
-import { mkdtempSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -16,7 +16,15 @@ const sample = (extension: string) => fileURLToPath(new URL(`../sample/conversat
 
 const WITHOUT_DOWNLOADS = ['binary-key', 'binary-key-2011', 'binary-key-2018', 'gmm-bic'];
 
-export async function runDemo(): Promise<void> {
+export async function runDemo({ copy }: { readonly copy?: string }): Promise<void> {
+  if (copy === undefined) return showDemo();
+  const targets = ['opus', 'rttm'].map((extension) => [sample(extension), join(copy, `conversation.${extension}`)]);
+  const taken = targets.find(([, to]) => existsSync(to));
+  if (taken) throw new ConfigError(`${taken[1]} is there already, and will not be overwritten.`);
+  for (const [from, to] of targets) writeWhole(to, readFileSync(from));
+}
+
+async function showDemo(): Promise<void> {
   const started = performance.now();
   const found = await diarize(sample('opus'));
   const milliseconds = performance.now() - started;

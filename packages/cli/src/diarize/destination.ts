@@ -1,12 +1,5 @@
 import { ConfigError, type Annotation, type Spec } from '@diarist/core';
-import {
-  fileIdentity,
-  formatLabels,
-  holdsAudio,
-  isFolder,
-  LABEL_FORMATS,
-  writeWhole,
-} from '@diarist/io';
+import { fileIdentity, formatLabels, holdsAudio, isFolder, LABEL_FORMATS, writeWhole } from '@diarist/io';
 import { existsSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { print } from '../terminal.js';
@@ -33,7 +26,15 @@ interface Request {
 }
 
 /** Standard output, one file, or a folder with a file for each recording. Whatever cannot work is refused here. */
-export function openDestination({ output, format: given, ids, batch, inputs, pipeline, audioOf }: Request): Destination {
+export function openDestination({
+  output,
+  format: given,
+  ids,
+  batch,
+  inputs,
+  pipeline,
+  audioOf,
+}: Request): Destination {
   const path = output === '-' ? undefined : output;
   const toFolder =
     path !== undefined && (isFolder(path) || /[\\/]$/.test(path) || (batch && !existsSync(path) && !formatOf(path)));

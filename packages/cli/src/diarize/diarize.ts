@@ -1,6 +1,13 @@
 import { ConfigError, groupBy, InputError, type Device, type Region } from '@diarist/core';
 import { findLabelFiles, findUemFiles, isFolder, readLabels, readUem, withSpooled } from '@diarist/io';
-import { diarizeAll, findRecordings, loadPipeline, withEmbeddingFile, type AudioInput, type BatchItem } from '@diarist/pipelines';
+import {
+  diarizeAll,
+  findRecordings,
+  loadPipeline,
+  withEmbeddingFile,
+  type AudioInput,
+  type BatchItem,
+} from '@diarist/pipelines';
 import { interruptible } from '../interruptible.js';
 import { clearProgress, progressDisplay, tell } from '../terminal.js';
 import { openDestination } from './destination.js';
@@ -39,7 +46,12 @@ export function runDiarize(paths: readonly string[], flags: DiarizeFlags): Promi
   });
 }
 
-async function diarizeFiles(paths: readonly string[], stdin: AudioInput | undefined, flags: DiarizeFlags, signal: AbortSignal) {
+async function diarizeFiles(
+  paths: readonly string[],
+  stdin: AudioInput | undefined,
+  flags: DiarizeFlags,
+  signal: AbortSignal,
+) {
   const { pipeline: source, set, speech, uem, format, output, ...options } = flags;
   const loaded = await loadPipeline(source, set);
   const pipeline = flags.embedding ? await withEmbeddingFile(loaded, flags.embedding) : loaded;

@@ -4,16 +4,34 @@ import { workOptions, type CompareFlags } from './flags.js';
 import { checkPage, present } from './present.js';
 
 export function runCompare(audio: string, flags: CompareFlags): Promise<void> {
-  const { pipeline: pipelines, set: changes, labels, uem, only, collar, skipOverlap, convention, embedding, oracle, seed } = flags;
+  const {
+    pipeline: pipelines,
+    set: changes,
+    labels,
+    uem,
+    only,
+    collar,
+    skipOverlap,
+    convention,
+    embedding,
+    oracle,
+    seed,
+  } = flags;
   checkPage(flags);
   return interruptible(async (signal) => {
     const options = workOptions(flags, signal);
     const scoring = { collar, convention, regions: skipOverlap ? ('nonoverlap' as const) : undefined };
-    const finished = await compare({ audio, labels, uem, only }, { ...options, pipelines, changes, scoring, embedding, oracle, seed });
+    const finished = await compare(
+      { audio, labels, uem, only },
+      { ...options, pipelines, changes, scoring, embedding, oracle, seed },
+    );
     // There is one data set, so in JSON its parts stand at the top.
     const { datasets, ...rest } = finished.results;
     const flat = { ...rest, format: 'diarist-comparison', ...Object.values(datasets)[0] };
-    const text = flags.format === 'json' ? `${JSON.stringify(flat, undefined, 2)}\n` : formatResults(finished.results, flags.format);
+    const text =
+      flags.format === 'json'
+        ? `${JSON.stringify(flat, undefined, 2)}\n`
+        : formatResults(finished.results, flags.format);
     await present(finished, text, flags, options);
   });
 }

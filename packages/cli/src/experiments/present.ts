@@ -7,11 +7,17 @@ import type { OutputFlags } from './flags.js';
 
 /** A forgotten argument must not make an input the report. */
 export function checkPage({ html }: OutputFlags): void {
-  if (html !== undefined && !/\.html?$/i.test(html)) throw new ConfigError(`--html takes a file that ends in .html, not ${html}.`);
+  if (html !== undefined && !/\.html?$/i.test(html))
+    throw new ConfigError(`--html takes a file that ends in .html, not ${html}.`);
 }
 
 /** Prints the results, and writes the report if one is asked for. */
-export async function present(finished: Finished, text: string, { html, htmlAudio }: OutputFlags, options: WorkOptions) {
+export async function present(
+  finished: Finished,
+  text: string,
+  { html, htmlAudio }: OutputFlags,
+  options: WorkOptions,
+) {
   if (hasFailures(finished.results)) {
     tell('Some recordings failed. The results name them.');
     process.exitCode = 1;

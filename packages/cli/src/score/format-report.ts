@@ -1,21 +1,15 @@
-import { describeProtocol, type Report, type Values } from '@diarist/metrics';
+import { describeNote, describeProtocol, type Report, type Values } from '@diarist/metrics';
 import { printable, markdownTable, markdownText, plainTable, type Table } from '@diarist/io';
 import { COLUMNS, scoreTable } from './columns.js';
 
 export type ReportFormat = 'table' | 'json' | 'csv' | 'markdown';
-
-/** A note names this many recordings. JSON and CSV name them all. */
-const MOST_NAMED = 20;
 
 /** A report as text. Every form states the protocol and the notes. */
 export async function formatReport(report: Report, format: ReportFormat): Promise<string> {
   if (format === 'json') return `${JSON.stringify(report, undefined, 2)}\n`;
   if (format === 'csv') return (await import('./format-csv.js')).formatCsv(report);
   const [table, text] = format === 'markdown' ? [markdownTable, markdownText] : [plainTable, printable];
-  const notes = report.notes.map(({ message, ids }) => {
-    const more = ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : '';
-    return `${text(`${message}: ${ids.slice(0, MOST_NAMED).join(', ')}${more}.`)}\n`;
-  });
+  const notes = report.notes.map((note) => `${text(describeNote(note))}\n`);
   const summary =
     format === 'table' && report.protocol.convention === 'md-eval' && 'der' in report.total
       ? [mdEvalSummary(report.total)]

@@ -67,7 +67,8 @@ export function soloTimes(
   const masks = Array.from({ length: channels }, () => new Uint8Array(frames));
   for (let t = 0; t < frames; t++) {
     let [count, last] = [0, 0];
-    for (let c = 0; c < channels; c++) if (activities.data[t * channels + c] > threshold) [count, last] = [count + 1, c];
+    for (let c = 0; c < channels; c++)
+      if (activities.data[t * channels + c] > threshold) [count, last] = [count + 1, c];
     if (count === 1) masks[last][t] = 1;
   }
   return masks.map((mask) => maskToTimeline(mask, { start: start + (first + 0.5) * step, step }));

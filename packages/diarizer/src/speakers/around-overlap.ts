@@ -27,7 +27,9 @@ export const overlapOptions = {
     .number()
     .min(0)
     .default(0.32)
-    .describe("One speaker's pauses of up to this many seconds become part of the turn, unless the caller gives the speech."),
+    .describe(
+      "One speaker's pauses of up to this many seconds become part of the turn, unless the caller gives the speech.",
+    ),
   unheard: z
     .number()
     .min(0)
@@ -65,7 +67,12 @@ export async function aroundOverlap(
   const second = secondSpeakers(first, overlap, isHeard && speakers?.max !== 1 ? '' : undefined);
   const turns = crop(joinTurns([...first, ...second], given ? 0 : settings.fill), allowed);
   const { backend } = found;
-  return { id: audio.id, duration: audio.duration, segments: numberLabels(turns, 'speaker'), ...(backend && { backend }) };
+  return {
+    id: audio.id,
+    duration: audio.duration,
+    segments: numberLabels(turns, 'speaker'),
+    ...(backend && { backend }),
+  };
 }
 
 /** Around each moment at which, in some window, one voice ends and another begins. */

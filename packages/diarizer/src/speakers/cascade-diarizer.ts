@@ -9,7 +9,8 @@ import { aroundOverlap, overlapOptions } from './around-overlap.js';
 export const cascadeDiarizer = defineStage({
   name: 'cascade-diarizer',
   kind: pipelineKind,
-  description: 'A pipeline proposes many clusters, and a speaker embedding of a few seconds of each decides the merges.',
+  description:
+    'A pipeline proposes many clusters, and a speaker embedding of a few seconds of each decides the merges.',
   options: {
     ...overlapOptions,
     ...voiceOptions(3),

@@ -15,7 +15,9 @@ const options = {
     .number()
     .min(0)
     .default(0.75)
-    .describe('Seconds that a local speaker must speak alone to take part in clustering. The others are only assigned.'),
+    .describe(
+      'Seconds that a local speaker must speak alone to take part in clustering. The others are only assigned.',
+    ),
 };
 const slots = { ...activitySlots, ...voiceSlots };
 

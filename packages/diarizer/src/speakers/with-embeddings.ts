@@ -6,7 +6,10 @@ export const withEmbeddings = defineStage({
   name: 'with-embeddings',
   kind: pipelineKind,
   description: "Another pipeline's result, with a speaker embedding for each label.",
-  slots: { pipeline: slot(pipelineKind, 'Finds the speakers.'), embedding: slot(embeddingKind, 'The speaker embedding.') },
+  slots: {
+    pipeline: slot(pipelineKind, 'Finds the speakers.'),
+    embedding: slot(embeddingKind, 'The speaker embedding.'),
+  },
   async run(recording, { pipeline, embedding }, context) {
     recording.audio.keep?.();
     return describeVoices(recording.audio, await context.call(pipeline, recording), embedding, context);

@@ -34,7 +34,10 @@ function patch(scraps: Segment[], count: number, size: Seconds): Timeline[] {
   let done = 0;
   for (const { start, end } of longest.sort(byTime)) {
     excerpts.forEach((excerpt, i) => {
-      const part = { start: Math.max(start, start + i * size - done), end: Math.min(end, start + (i + 1) * size - done) };
+      const part = {
+        start: Math.max(start, start + i * size - done),
+        end: Math.min(end, start + (i + 1) * size - done),
+      };
       if (part.end - part.start > 1e-6) excerpt.push(part);
     });
     done += end - start;

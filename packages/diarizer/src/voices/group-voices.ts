@@ -53,7 +53,12 @@ export async function groupVoices(
   const members = [...clusters.keys()].filter((i) => counted?.[i] ?? true);
   const turns = members.flatMap((member, i) => clusters[member].map((turn) => ({ ...turn, label: String(i) })));
   const verdicts = weighHints(hints, turns.sort(byTime));
-  const found = await context.call(settings.cluster, { voices: members.map((i) => voices[i]), scale, verdicts, speakers });
+  const found = await context.call(settings.cluster, {
+    voices: members.map((i) => voices[i]),
+    scale,
+    verdicts,
+    speakers,
+  });
   const numbers = new Map([...new Set(found)].map((label, number) => [label, number]));
   members.forEach((member, i) => (labels[member] = numbers.get(found[i]) ?? 0));
   return { voices, scale, labels };

@@ -32,9 +32,19 @@ test.each(MODELS)('with %d shared and %d noise, likeness is 1 for one voice and 
 
 test.each(MODELS)('and the same options find the speakers of 30 clusters, or of 900', async (shared, noise) => {
   const { voice, scale } = model(shared, noise);
-  for (const [count, speakers] of [[30, 1], [30, 7], [900, 30]]) { // prettier-ignore
+  for (const [count, speakers] of [
+    [30, 1],
+    [30, 7],
+    [900, 30],
+  ]) {
+    // prettier-ignore
     const truth = Int32Array.from({ length: count }, (_, i) => i % speakers);
-    const input = { voices: Array.from(truth, (who) => voice(who)), scale, verdicts: [], speakers: { min: 1, max: 99 } };
+    const input = {
+      voices: Array.from(truth, (who) => voice(who)),
+      scale,
+      verdicts: [],
+      speakers: { min: 1, max: 99 },
+    };
     expect(await createContext().call(mergeVoices(), input)).toEqual(truth);
   }
 });
@@ -53,7 +63,9 @@ test('a book names known voices, and with `link` remembers strangers', () => {
   });
   const known = new Map(['alice', 'speaker1'].map((name, i) => [name, [voiceprint(voice(i), scale)]]));
   const read = (link: boolean) =>
-    [recording(5, 0), recording(6, 1, 5)].map(voiceBook({ known, link })).map(({ segments }) => segments.map(({ label }) => label).join());
+    [recording(5, 0), recording(6, 1, 5)]
+      .map(voiceBook({ known, link }))
+      .map(({ segments }) => segments.map(({ label }) => label).join());
   expect(read(false)).toEqual(['speaker2,alice', 'speaker2,speaker1,speaker3']);
   expect(read(true)).toEqual(['speaker2,alice', 'speaker3,speaker1,speaker2']);
 });

@@ -24,12 +24,16 @@ const options = {
   threshold: z
     .number()
     .default(0.67)
-    .describe('The likeness that merges two clusters, where 1 is one voice and 0 is strangers. Higher finds more speakers.'),
+    .describe(
+      'The likeness that merges two clusters, where 1 is one voice and 0 is strangers. Higher finds more speakers.',
+    ),
   doubt: z
     .number()
     .min(0)
     .default(0.65)
-    .describe('The threshold falls by this over the seconds embedded of each, since a short excerpt resembles nothing much.'),
+    .describe(
+      'The threshold falls by this over the seconds embedded of each, since a short excerpt resembles nothing much.',
+    ),
   hints: z
     .number()
     .min(0)
@@ -92,7 +96,8 @@ function mergeGroups(
   const weigh = (a: number, b: number) => {
     const at = cell(a, b);
     const allowance = doubt / prints[a].seconds + doubt / prints[b].seconds;
-    gains[at] = likeness(prints[a], prints[b]) + allowance + (hints * leaning[at]) / (heard[at] + HINT_PRIOR) - threshold;
+    gains[at] =
+      likeness(prints[a], prints[b]) + allowance + (hints * leaning[at]) / (heard[at] + HINT_PRIOR) - threshold;
   };
   for (let a = 0; a < count; a++) for (let b = 0; b < a; b++) weigh(a, b);
 

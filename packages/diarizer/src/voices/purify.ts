@@ -40,7 +40,12 @@ export async function purify(
       const doubtful = isMixed && end - start >= SHORTEST;
       const count = doubtful ? Math.max(1, Math.round((end - start) / PIECE)) : 1;
       const edge = (k: number) => (k === count ? end : start + (k * (end - start)) / count);
-      return Array.from({ length: count }, (_, k) => ({ start: edge(k), end: edge(k + 1), speaker: labels[i], doubtful }));
+      return Array.from({ length: count }, (_, k) => ({
+        start: edge(k),
+        end: edge(k + 1),
+        speaker: labels[i],
+        doubtful,
+      }));
     });
   });
   const doubtful = turns.filter((turn) => turn.doubtful);

@@ -45,8 +45,13 @@ export async function sampleVoices(
   const cosines = strangers.flatMap((stranger) => full.map((sample) => dot(stranger.embedding, sample.embedding)));
   const different = Math.min(1 - 1e-4, cosines.reduce((a, b) => a + b) / cosines.length);
 
-  const pairs = voices.flatMap((own) => own.flatMap((a, i) => own.slice(0, i).map((b) => dot(a.embedding, b.embedding))));
-  const median = Float64Array.from(pairs).sort().at(pairs.length >> 1) ?? 0;
+  const pairs = voices.flatMap((own) =>
+    own.flatMap((a, i) => own.slice(0, i).map((b) => dot(a.embedding, b.embedding))),
+  );
+  const median =
+    Float64Array.from(pairs)
+      .sort()
+      .at(pairs.length >> 1) ?? 0;
   const same = (pairs.length * median + (PRIOR * (1 + different)) / 2) / (pairs.length + PRIOR);
   return { voices, scale: { same: Math.max(same, different + 0.05 * (1 - different)), different } };
 }

@@ -32,7 +32,9 @@ export function voiceBook({ known = new Map(), link = false, likeness: least = 0
     const labels = [...new Set(annotation.segments.map(({ label }) => label))];
     const prints = labels.map((label) => printOf(annotation.labels?.[label]));
     const gains = zeros(labels.length, book.length);
-    gains.data.set(prints.flatMap((print) => book.map((page) => (print ? Math.max(0, match(print, page.prints) - least) : 0))));
+    gains.data.set(
+      prints.flatMap((print) => book.map((page) => (print ? Math.max(0, match(print, page.prints) - least) : 0))),
+    );
     const names = Array.from(assign(gains), (chosen, i) => {
       const found = chosen >= 0 && gains.data[i * gains.shape[1] + chosen] > 0 ? book[chosen] : undefined;
       const page = found ?? { name: nextLabel(), prints: [], learns: true };

@@ -8,7 +8,12 @@ import { hearAll } from './hear-all.js';
 import { windowModelKind } from './window-model.js';
 
 /** The option that says how far windows overlap. */
-export const hopOption = z.number().min(0.05).max(1).default(0.5).describe('The share of a window by which the next one is later.');
+export const hopOption = z
+  .number()
+  .min(0.05)
+  .max(1)
+  .default(0.5)
+  .describe('The share of a window by which the next one is later.');
 
 /** Diarizes a recording of any length with a model that takes windows. */
 export const windowedDiarizer = defineStage({

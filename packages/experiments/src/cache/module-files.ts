@@ -19,7 +19,9 @@ export function moduleFiles(entry: string): string[] {
     for (const { 0: text, index } of source.matchAll(QUOTED)) {
       const isImport = IMPORTED.test(source.slice(Math.max(0, index - 20), index - 1));
       if (!isImport && !/\.\w+$/.test(text)) continue;
-      const found = isImport ? locateImport(text, file) : [dirname(file), '.'].map((from) => locateFile(text, from)).find(Boolean);
+      const found = isImport
+        ? locateImport(text, file)
+        : [dirname(file), '.'].map((from) => locateFile(text, from)).find(Boolean);
       if (found) files.add(isImport && !text.startsWith('.') ? (manifestOf(found) ?? found) : found);
     }
   }

@@ -19,8 +19,9 @@ export const isPlugin = ({ use }: Spec) => !STAGES.some(({ definition }) => defi
 export function specHasher(store: Store, options: RunOptions = {}): (spec: Spec) => Promise<SpecFiles> {
   const known = new Map<string, Promise<string>>();
   const once = (name: string, hash: () => Promise<string>) =>
-    known.get(name) ?? (known.set(name, hash()).get(name) as Promise<string>);
-  const hashAll = async (paths: readonly string[]) => digest(await Promise.all(paths.map((path) => hashFile(path, store))));
+    known.get(name) ?? (known.set(name, hash()).get(name));
+  const hashAll = async (paths: readonly string[]) =>
+    digest(await Promise.all(paths.map((path) => hashFile(path, store))));
 
   async function hashModel(folder: string): Promise<string> {
     const inputs = Object.values(readModelConfig(folder).inputs);
@@ -34,12 +35,14 @@ export function specHasher(store: Store, options: RunOptions = {}): (spec: Spec)
       const { use, path, name, ...others } = spec as Spec & Partial<Record<'path' | 'name', string>>;
       const model = use === 'trained' ? (path ?? name) : undefined;
       if (model) await add(model, () => hashModel(modelFolder(model)));
-      else if (path?.startsWith('hf:')) await add(path, async () => hashAll([await fetchWeights(path, createContext(options))]));
+      else if (path?.startsWith('hf:'))
+        await add(path, async () => hashAll([await fetchWeights(path, createContext(options))]));
       else if (path && existsSync(path)) await add(path, () => hashAll([path]));
       if (!isPlugin(spec) || !existsSync(use)) continue;
       await add(use, () => hashAll(moduleFiles(use)));
       for (const value of [name, ...Object.values(others)].flat())
-        if (typeof value === 'string' && existsSync(value) && !isFolder(value)) await add(value, () => hashAll([value]));
+        if (typeof value === 'string' && existsSync(value) && !isFolder(value))
+          await add(value, () => hashAll([value]));
     }
     return Object.fromEntries(files);
   }
@@ -58,6 +61,8 @@ export function outputKey(spec: Spec, files: SpecFiles, { id, sha256 }: Identity
     typeof value === 'string' && Object.hasOwn(files, value) ? `${value}#${files[value]}` : value,
   );
   // Only a plug-in or an oracle can make anything of a recording's name.
-  const reads = walkSpec(spec).some((own) => isPlugin(own.spec) || ['oracle', 'reference-speech'].includes(own.spec.use));
+  const reads = walkSpec(spec).some(
+    (own) => isPlugin(own.spec) || ['oracle', 'reference-speech'].includes(own.spec.use),
+  );
   return digest([CODE, hashed, sha256, reads ? id : '', more]);
 }

@@ -73,7 +73,8 @@ export function stageCache(source: Audio, identity: Identity, store: Store, run:
       const spec = cacheableSpec(stage, files);
       if (spec && input === audio) return through(spec, '', compute);
       const isExcerpt = kindOf(stage) === 'embedding' && (input as Audio).origin?.audio === audio;
-      if (spec && isExcerpt) return readSamples(input as Audio).then((samples) => through(spec, digest(samples), compute));
+      if (spec && isExcerpt)
+        return readSamples(input as Audio).then((samples) => through(spec, digest(samples), compute));
       return compute();
     };
   };
@@ -98,5 +99,7 @@ function cacheableSpec(stage: StageFunction<never, unknown>, files: SpecFiles): 
   const parts = walkSpec(spec).map((part) => part.spec);
   const plugins = parts.filter((part) => isPlugin(part) && Object.hasOwn(files, part.use));
   const hasUnknownFile = parts.some(({ path }) => typeof path === 'string' && !Object.hasOwn(files, path));
-  return !hasUnknownFile && codeOf(stage).filter((code) => !BUILT_IN.has(code)).length === plugins.length ? spec : undefined;
+  return !hasUnknownFile && codeOf(stage).filter((code) => !BUILT_IN.has(code)).length === plugins.length
+    ? spec
+    : undefined;
 }

@@ -38,7 +38,9 @@ export function pairUp(listing: Listing, name: string, only?: ReadonlySet<string
   const items = wanted(recordings.keys()).flatMap((id): DatasetItem[] => {
     const [{ path, part }, ...twins] = recordings.get(id) ?? [];
     if (twins.length > 0)
-      throw new InputError(`${path} and ${twins[0].path} would both be the recording "${id}". Keep one in the data set.`);
+      throw new InputError(
+        `${path} and ${twins[0].path} would both be the recording "${id}". Keep one in the data set.`,
+      );
     const segments = references.get(id)?.flatMap((annotation) => annotation.segments);
     const region = regions.get(id)?.flatMap((own) => own.segments);
     return segments ? [{ id, path, part, segments, region: region && toTimeline(region) }] : [];

@@ -48,7 +48,14 @@ describe('Kaldi', () => {
 test('a NeMo manifest gives whole files and parts of them', async () => {
   const path = save('nemo/a.wav', '');
   save('nemo/a.rttm', rttm('other-name'));
-  const whole = { audio_filepath: 'a.wav', offset: 0, duration: null, label: 'infer', rttm_filepath: 'a.rttm', uem_filepath: null };
+  const whole = {
+    audio_filepath: 'a.wav',
+    offset: 0,
+    duration: null,
+    label: 'infer',
+    rttm_filepath: 'a.rttm',
+    uem_filepath: null,
+  };
   const lines = [whole, { ...whole, offset: 2, duration: 5 }, { audio_filepath: 'b.wav', rttm_filepath: null }];
   expect(await read({ audio: save('nemo/dev.json', lines.map((line) => JSON.stringify(line)).join('\n')) })).toEqual({
     items: [
@@ -57,5 +64,7 @@ test('a NeMo manifest gives whole files and parts of them', async () => {
     ],
     notes: { 'Left out, with no labels': ['b'] },
   });
-  await expect(read({ audio: save('nemo/bad.json', '\n{"audio": 1}') })).rejects.toThrow(/bad.json:2: .*audio_filepath/);
+  await expect(read({ audio: save('nemo/bad.json', '\n{"audio": 1}') })).rejects.toThrow(
+    /bad.json:2: .*audio_filepath/,
+  );
 });

@@ -1,6 +1,6 @@
 import { InputError, type Context, type LabelledSegment, type Timeline } from '@diarist/core';
 import { isFolder, normalizeId, readText, splitLines } from '@diarist/io';
-import type { Note } from '@diarist/metrics';
+import { describeNote, type Note } from '@diarist/metrics';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { listFolder } from './layouts/folder.js';
@@ -43,7 +43,9 @@ export async function openDataset(source: DatasetSource): Promise<Dataset> {
   if (!existsSync(audio)) throw new InputError(`${audio}: there is no such file or folder.`);
   const scp = [audio, join(audio, 'wav.scp')].find((path) => basename(path).endsWith('.scp') && existsSync(path));
   if (!scp && !isFolder(audio) && !/\.(jsonl?|manifest)$/i.test(audio))
-    throw new InputError(`${audio}: a data set is a folder, a wav.scp, or a NeMo manifest that ends in .json or .jsonl.`);
+    throw new InputError(
+      `${audio}: a data set is a folder, a wav.scp, or a NeMo manifest that ends in .json or .jsonl.`,
+    );
   const listing = await (scp ? listKaldi(scp, source) : isFolder(audio) ? listFolder(source) : listNemo(source));
   const lines = typeof only === 'string' ? splitLines(readText(only)).filter((line) => /^\s*[^\s#]/.test(line)) : only;
   return pairUp(listing, audio, lines && new Set(lines.map(normalizeId)));
@@ -54,13 +56,4 @@ export async function readDataset(source: DatasetSource, context: Pick<Context, 
   const { items, notes } = await openDataset(source);
   for (const note of notes) context.warn(describeNote(note));
   return [...items];
-}
-
-/** A note names this many recordings in text. JSON names them all. */
-const MOST_NAMED = 20;
-
-/** A note as a sentence. */
-export function describeNote({ message, ids }: Note): string {
-  const more = ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : '';
-  return ids.length > 0 ? `${message}: ${ids.slice(0, MOST_NAMED).join(', ')}${more}.` : `${message}.`;
 }

@@ -46,7 +46,7 @@ export async function admit(data: unknown, permit: (module: string) => void, sto
   const plugins = new Map<string, string>();
   const checked = [];
   for (const { pipeline, files } of systems) {
-    const spec = (await configure(pipeline, { permit })).spec as Spec;
+    const spec = (await configure(pipeline, { plugins: permit })).spec as Spec;
     for (const { spec: part } of walkSpec(spec)) {
       // Such a model loads modules of its own.
       if (part.use === 'trained' && part.plugins && typeof part.path === 'string' && existsSync(part.path))

@@ -14,7 +14,13 @@ export async function connect(url: string, warn?: (message: string) => void) {
   const { Redis } = await import('ioredis');
   const state = { wasReady: false, isReady: false, cause: 'it does not answer' };
   const retryStrategy = () => (state.wasReady ? 250 : null);
-  const redis = new Redis(url, { maxRetriesPerRequest: null, lazyConnect: true, retryStrategy, connectTimeout: 5000, disconnectTimeout: 100 });
+  const redis = new Redis(url, {
+    maxRetriesPerRequest: null,
+    lazyConnect: true,
+    retryStrategy,
+    connectTimeout: 5000,
+    disconnectTimeout: 100,
+  });
   redis.on('ready', () => (state.wasReady = state.isReady = true));
   redis.on('error', (error) => {
     if (state.isReady) warn?.(`Redis at ${host} is away. Waiting for it.`);

@@ -33,7 +33,11 @@ export async function work(url: string, options: WorkerOptions): Promise<void> {
   const { Worker } = await import('bullmq');
   const connection = await connect(url, onWarning);
 
-  const start = () => ({ pool: startPool<Task, Outcome[]>(JOB_WORKER_URL, threads, 1), loaded: new Map<string, string>(), busy: 0 });
+  const start = () => ({
+    pool: startPool<Task, Outcome[]>(JOB_WORKER_URL, threads, 1),
+    loaded: new Map<string, string>(),
+    busy: 0,
+  });
   let current = start();
   const doJob = async ({ data }: { data: unknown }) => {
     const { job, plugins } = await admit(data, permit, store);
@@ -54,8 +58,19 @@ export async function work(url: string, options: WorkerOptions): Promise<void> {
     }
   };
 
-  const timing = { lockDuration: HEARTBEAT, lockRenewTime: HEARTBEAT / 4, stalledInterval: HEARTBEAT / 2, maxStalledCount: 3 };
-  const worker = new Worker(QUEUE, doJob, { connection, concurrency: threads, drainDelay: 1, runRetryDelay: 500, ...timing });
+  const timing = {
+    lockDuration: HEARTBEAT,
+    lockRenewTime: HEARTBEAT / 4,
+    stalledInterval: HEARTBEAT / 2,
+    maxStalledCount: 3,
+  };
+  const worker = new Worker(QUEUE, doJob, {
+    connection,
+    concurrency: threads,
+    drainDelay: 1,
+    runRetryDelay: 500,
+    ...timing,
+  });
   worker.on('error', () => undefined);
   worker.on('failed', (_, { message }) => onWarning?.(`A job failed: ${message}`));
   worker.on('drained', () => {

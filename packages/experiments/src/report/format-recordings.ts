@@ -13,5 +13,8 @@ export function formatRecordings(
     return { id, path, channel, duration, tracks, cells: [duration.toFixed(1), String(labels.length)] };
   });
   const title = shown.length === 1 ? 'Who, or what, sounded when' : `${shown.length} recordings`;
-  return formatPage({ title, body: '', caption: 'Recordings', headings: ['Seconds', 'Labels'], recordings: shown }, { cache: false, ...options });
+  return formatPage(
+    { title, body: '', caption: 'Recordings', headings: ['Seconds', 'Labels'], recordings: shown },
+    { cache: false, ...options },
+  );
 }

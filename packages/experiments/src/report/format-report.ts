@@ -19,7 +19,9 @@ export async function formatReport({ results, turns }: Finished, options: PageOp
   }
   const families = [...new Set(sets.flatMap(([, set]) => Object.values(set.pipelines).map(({ family }) => family)))];
   const recordings = sets
-    .flatMap(([name, set]) => showRecordings(set, turns.get(name) as Turns, families, sets.length > 1 ? `${name}/` : ''))
+    .flatMap(([name, set]) =>
+      showRecordings(set, turns.get(name) as Turns, families, sets.length > 1 ? `${name}/` : ''),
+    )
     .sort((a, b) => b.der - a.der);
   return formatPage(
     {
@@ -34,7 +36,12 @@ export async function formatReport({ results, turns }: Finished, options: PageOp
 }
 
 /** Of a grid, only the best point gets a track. */
-function showRecordings(set: DatasetResult, turns: Turns, families: string[], prefix: string): (Shown & { der: number })[] {
+function showRecordings(
+  set: DatasetResult,
+  turns: Turns,
+  families: string[],
+  prefix: string,
+): (Shown & { der: number })[] {
   const { references, regions } = turns;
   const systems = bestOfEach(set).map((name) => {
     const found = turns.systems.get(name) ?? [];
@@ -61,7 +68,11 @@ function showRecordings(set: DatasetResult, turns: Turns, families: string[], pr
       duration,
       scored: regions?.[r].segments,
       tracks: [truth, ...tracks],
-      cells: [duration.toFixed(1), String(truth.labels.length), ...ders.map((der) => (der === undefined ? '' : (100 * der).toFixed(1)))],
+      cells: [
+        duration.toFixed(1),
+        String(truth.labels.length),
+        ...ders.map((der) => (der === undefined ? '' : (100 * der).toFixed(1))),
+      ],
       der: ders.reduce((sum: number, der = 0) => sum + der, 0),
     };
   });

@@ -65,7 +65,8 @@ export async function prepareMedia(sources: readonly MediaSource[], options: Pag
   };
   const cache = options.cache !== false && resolveCache(options.cache);
   const lanes = Math.min(threads, tasks.length);
-  if (lanes > 1 && total > LITTLE) await inThreads(tasks, { lanes, signal }, ({ i, task }, run) => fill(i, run({ sketch: task, cache })));
+  if (lanes > 1 && total > LITTLE)
+    await inThreads(tasks, { lanes, signal }, ({ i, task }, run) => fill(i, run({ sketch: task, cache })));
   else for (const { i, task } of tasks) if (!signal?.aborted) await fill(i, sketch(task, openStore(cache)));
   signal?.throwIfAborted();
   return media;

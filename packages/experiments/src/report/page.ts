@@ -22,7 +22,11 @@ export const flatten = (segments: readonly Segment[]) =>
   segments.flatMap(({ start, end }) => [Math.round(1000 * start) / 1000, Math.round(1000 * end) / 1000]);
 
 /** Turns as a track. `colourOf` is given each label and its index. */
-export function toTrack(name: string, segments: readonly LabelledSegment[], colourOf: (label: string, index: number) => number): Track {
+export function toTrack(
+  name: string,
+  segments: readonly LabelledSegment[],
+  colourOf: (label: string, index: number) => number,
+): Track {
   const sorted = segments.toSorted((a, b) => a.start - b.start);
   const numbers = new Map([...new Set(sorted.map(({ label }) => label))].map((label, i) => [label, i]));
   const turns = sorted.flatMap((turn) => [...flatten([turn]), numbers.get(turn.label) ?? 0]);
@@ -52,7 +56,8 @@ export async function formatPage(
 ): Promise<string> {
   const { title, body, caption, headings, recordings } = page;
   const media = await prepareMedia(recordings, options);
-  const base64 = (bytes: Uint8Array = new Uint8Array()) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('base64');
+  const base64 = (bytes: Uint8Array = new Uint8Array()) =>
+    Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('base64');
   // Each recording's data is parsed only when it is shown.
   const data = recordings.map(({ id, scored, tracks, ...source }, i) => {
     const { duration = source.duration, peaks, bytes, type, link } = media[i];

@@ -22,7 +22,8 @@ export async function drawPlots({ pipelines }: DatasetResult): Promise<string> {
   for (const axis of new Set(rows.flatMap(({ point }) => Object.keys(point)))) {
     const swept = rows.filter(({ point }) => axis in point);
     const isNumeric = swept.every(({ point }) => typeof point[axis] === 'number');
-    const show = (value: unknown) => (isNumeric || typeof value === 'string' ? (value as number | string) : JSON.stringify(value));
+    const show = (value: unknown) =>
+      isNumeric || typeof value === 'string' ? (value as number | string) : JSON.stringify(value);
     const groups = [...groupBy(swept, ({ family, point }) => JSON.stringify([family, point[axis]])).values()];
     const points = groups.map((own) => ({
       line: own[0].family,
@@ -32,7 +33,9 @@ export async function drawPlots({ pipelines }: DatasetResult): Promise<string> {
     if (new Set(points.map(({ x }) => x)).size < 2) continue;
     if (isNumeric) points.sort((a, b) => Number(a.x) - Number(b.x));
     const svg = await drawPanels([{ label: 'DER %', points }], { label: axis, type: isNumeric ? 'linear' : 'point' });
-    figures.push(figure(svg, `DER by ${axis}${groups.length < swept.length ? ', at the best of the other options' : ''}.`));
+    figures.push(
+      figure(svg, `DER by ${axis}${groups.length < swept.length ? ', at the best of the other options' : ''}.`),
+    );
   }
   return `<div class="figures">${figures.join('')}</div>`;
 }

@@ -1,7 +1,6 @@
 import { latexTable, markdownTable, markdownText, plainTable, printable, type Table } from '@diarist/io';
 import { formatRows } from '@diarist/io/tables';
-import { describeProtocol } from '@diarist/metrics';
-import { describeNote } from '../data/read-dataset.js';
+import { describeNote, describeProtocol } from '@diarist/metrics';
 import type { DatasetResult, Results, SystemResult } from './results.js';
 
 /** The forms that results can be written in. */
@@ -20,7 +19,10 @@ const COLUMNS: readonly [string, (row: SystemResult, recordings: number) => stri
   ['JER %', ({ total }) => percent(total.jer)],
   ['Count right %', ({ total }) => (100 * total.countAccuracy).toFixed(0)],
   ['Speed', ({ speed, earlierSpeed }) => (speed ? rounded(speed) : earlierSpeed ? `(${rounded(earlierSpeed)})` : '-')],
-  ['DER change', ({ comparison }) => comparison && (comparison.der.difference > 0 ? '+' : '') + percent(comparison.der.difference)],
+  [
+    'DER change',
+    ({ comparison }) => comparison && (comparison.der.difference > 0 ? '+' : '') + percent(comparison.der.difference),
+  ],
   ['p', ({ comparison }) => comparison?.der.p.toFixed(4)],
   ['Failed', ({ failed }, recordings) => (failed.length > 0 ? `${failed.length} of ${recordings}` : undefined)],
 ];
@@ -45,14 +47,20 @@ export function tabulate(name: string, set: DatasetResult, { tune, oracle }: Res
     isTuned && '* was chosen here, so its score here is optimistic.',
     tune !== undefined && name !== tune && `Any grid's point was chosen on ${tune}.`,
     some(({ comparison }) => comparison) && `The change and p are from a paired test against ${set.baseline}.`,
-    threads > 0 && `Speed is times real time, on ${threads > 1 ? `up to ${threads} threads` : 'one thread'}, without decoding.`,
-    some(({ earlierSpeed }) => earlierSpeed) && 'One in brackets was measured in an earlier run, whose results were reused.',
+    threads > 0 &&
+      `Speed is times real time, on ${threads > 1 ? `up to ${threads} threads` : 'one thread'}, without decoding.`,
+    some(({ earlierSpeed }) => earlierSpeed) &&
+      'One in brackets was measured in an earlier run, whose results were reused.',
     some(({ spec, speed, earlierSpeed }) => spec && !speed && !earlierSpeed) &&
       'A system that reused cached work has no speed; run it alone with --no-cache for one.',
     ...set.notes.map(describeNote),
   ];
   const count = rows[0][1].files.length;
-  return { title: `${name}: ${count} recording${count > 1 ? 's' : ''}`, table, remarks: remarks.filter((text) => text !== false) };
+  return {
+    title: `${name}: ${count} recording${count > 1 ? 's' : ''}`,
+    table,
+    remarks: remarks.filter((text) => text !== false),
+  };
 }
 
 /** Results as text. Every form states the protocol and the notes. */
@@ -61,8 +69,10 @@ export function formatResults(results: Results, format: (typeof RESULT_FORMATS)[
   if (format === 'csv') return formatCsv(results);
   const parts = Object.entries(results.datasets).map(([name, set]) => {
     const { title, table, remarks } = tabulate(name, set, results);
-    const lines = (show: (text: string) => string, ...texts: string[]) => texts.map((text) => `${show(text)}\n`).join('');
-    if (format === 'latex') return lines((text) => `% ${text.replace(/\s+/g, ' ')}`, title, ...remarks) + latexTable(table);
+    const lines = (show: (text: string) => string, ...texts: string[]) =>
+      texts.map((text) => `${show(text)}\n`).join('');
+    if (format === 'latex')
+      return lines((text) => `% ${text.replace(/\s+/g, ' ')}`, title, ...remarks) + latexTable(table);
     const [show, draw] = format === 'markdown' ? [markdownText, markdownTable] : [printable, plainTable];
     return [lines(show, title), draw(table), lines(show, ...remarks)].join('\n');
   });
@@ -72,23 +82,30 @@ export function formatResults(results: Results, format: (typeof RESULT_FORMATS)[
 /** A row for each system on each data set, unrounded, with a column for each option of the grids. */
 function formatCsv({ datasets, oracle }: Results): string {
   const rows = Object.entries(datasets).flatMap(([dataset, { pipelines, protocol, notes, baseline }]) =>
-    Object.entries(pipelines).map(([system, { family, point, chosen, total, intervals, comparison, speed, failed }]) => ({
-      dataset,
-      system,
-      pipeline: family,
-      ...Object.fromEntries(Object.entries(point).map(([key, value]) => [`grid.${key}`, typeof value === 'number' || typeof value === 'string' ? value : JSON.stringify(value)])),
-      chosen: chosen ? 1 : undefined,
-      ...total,
-      derLow: intervals?.der.low,
-      derHigh: intervals?.der.high,
-      baseline,
-      derDifference: comparison?.der.difference,
-      p: comparison?.der.p,
-      speed: speed ?? undefined,
-      failed: failed.length,
-      protocol: [describeProtocol({ protocol, total: {} }), ...oracle.map((told) => `oracle ${told}`)].join('; '),
-      notes: notes.map(describeNote).join(' '),
-    })),
+    Object.entries(pipelines).map(
+      ([system, { family, point, chosen, total, intervals, comparison, speed, failed }]) => ({
+        dataset,
+        system,
+        pipeline: family,
+        ...Object.fromEntries(
+          Object.entries(point).map(([key, value]) => [
+            `grid.${key}`,
+            typeof value === 'number' || typeof value === 'string' ? value : JSON.stringify(value),
+          ]),
+        ),
+        chosen: chosen ? 1 : undefined,
+        ...total,
+        derLow: intervals?.der.low,
+        derHigh: intervals?.der.high,
+        baseline,
+        derDifference: comparison?.der.difference,
+        p: comparison?.der.p,
+        speed: speed ?? undefined,
+        failed: failed.length,
+        protocol: [describeProtocol({ protocol, total: {} }), ...oracle.map((told) => `oracle ${told}`)].join('; '),
+        notes: notes.map(describeNote).join(' '),
+      }),
+    ),
   ) as Record<string, string | number | undefined>[];
   const keys = [...new Set(rows.flatMap((row) => Object.keys(row)))];
   return formatRows([keys, ...rows.map((row) => keys.map((key) => row[key]))]);

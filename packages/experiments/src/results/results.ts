@@ -72,7 +72,9 @@ export interface Finished {
 
 /** Whether any system failed on any recording. */
 export function hasFailures({ datasets }: Results): boolean {
-  return Object.values(datasets).some(({ pipelines }) => Object.values(pipelines).some(({ failed }) => failed.length > 0));
+  return Object.values(datasets).some(({ pipelines }) =>
+    Object.values(pipelines).some(({ failed }) => failed.length > 0),
+  );
 }
 
 /** Of each pipeline, the name of the point that tuning chose, or else of that with the lowest DER. */

@@ -32,13 +32,16 @@ export function summarize(
   const references = kept.map((r) => ({ id: recordings[r].id, segments: recordings[r].segments }));
   const regions = regionsOf(kept.map((r) => recordings[r]));
   const notes: Note[] = recordings.flatMap(({ id }, r) =>
-    faults[r] === undefined ? [] : [{ message: `Left out, since it could not be read (${faults[r].replace(/\.$/, '')})`, ids: [id] }],
+    faults[r] === undefined
+      ? []
+      : [{ message: `Left out, since it could not be read (${faults[r].replace(/\.$/, '')})`, ids: [id] }],
   );
 
   const systems = new Map<string, Annotation[]>();
   for (const [{ name, labels }, outcomes] of found) {
     const given = labels && groupBy(labels, ({ id }) => id);
-    const turnsOf = (r: number) => given?.get(recordings[r].id)?.flatMap(({ segments }) => segments) ?? outcomes.at(r)?.annotation?.segments;
+    const turnsOf = (r: number) =>
+      given?.get(recordings[r].id)?.flatMap(({ segments }) => segments) ?? outcomes.at(r)?.annotation?.segments;
     systems.set(name, kept.map((r) => ({ id: recordings[r].id, segments: turnsOf(r) ?? [] }))); // prettier-ignore
     notes.push(...(given ? notesOnLabels(name, given, references) : notesOnRuns(name, kept, outcomes, recordings)));
   }
@@ -49,23 +52,34 @@ export function summarize(
     const turns = systems.get(name) ?? [];
     const key = digest(['score', shared, name === baseline, turns]);
     const known = store.get(key) as Report | undefined;
-    const drawn: ScoreOptions = { intervals: true, baseline: name === baseline ? undefined : first, resampling: { seed } };
-    const options: ScoreOptions = { ...protocol, uem: regions, metrics: ['der', 'jer', 'count'], ...(kept.length > 1 && drawn) };
+    const drawn: ScoreOptions = {
+      intervals: true,
+      baseline: name === baseline ? undefined : first,
+      resampling: { seed },
+    };
+    const options: ScoreOptions = {
+      ...protocol,
+      uem: regions,
+      metrics: ['der', 'jer', 'count'],
+      ...(kept.length > 1 && drawn),
+    };
     const report = known ?? score(references, turns, options);
     if (!known) store.set(key, report);
     return report;
   });
   notes.push(...reports[0].notes);
 
-  const pipelines = [...found].map(([{ name, family, point, spec, files: hashes, labels }, outcomes], i): [string, SystemResult] => {
-    const { total, files, intervals, comparison } = reports[i];
-    const failed = recordings.flatMap(({ id }, r) => {
-      const error = labels ? undefined : (faults[r] ?? outcomes[r].error);
-      return error === undefined ? [] : [{ id, error }];
-    });
-    const timing = speedOf(labels ? [] : kept.map((r) => outcomes[r]));
-    return [name, { family, point, spec, hashes, total, files, intervals, comparison, ...timing, failed }];
-  });
+  const pipelines = [...found].map(
+    ([{ name, family, point, spec, files: hashes, labels }, outcomes], i): [string, SystemResult] => {
+      const { total, files, intervals, comparison } = reports[i];
+      const failed = recordings.flatMap(({ id }, r) => {
+        const error = labels ? undefined : (faults[r] ?? outcomes[r].error);
+        return error === undefined ? [] : [{ id, error }];
+      });
+      const timing = speedOf(labels ? [] : kept.map((r) => outcomes[r]));
+      return [name, { family, point, spec, hashes, total, files, intervals, comparison, ...timing, failed }];
+    },
+  );
   return {
     protocol: reports[0].protocol,
     baseline,
@@ -88,19 +102,31 @@ function regionsOf(recordings: readonly Recording[]): Region[] | undefined {
 function speedOf(all: readonly Found[]): Pick<SystemResult, 'speed' | 'earlierSpeed' | 'threads'> {
   const outcomes = all.filter(({ annotation }) => annotation);
   if (outcomes.length === 0 || outcomes.some(({ seconds }) => seconds === undefined)) return { speed: null };
-  const sum = (value: (outcome: Found) => number | undefined) => outcomes.reduce((so, own) => so + (value(own) ?? 0), 0);
+  const sum = (value: (outcome: Found) => number | undefined) =>
+    outcomes.reduce((so, own) => so + (value(own) ?? 0), 0);
   const speed = sum(({ annotation }) => annotation?.duration) / sum(({ seconds }) => seconds);
   const threads = outcomes.reduce((most, own) => Math.max(most, own.threads ?? 1), 1);
   return outcomes.some(({ isCached }) => isCached) ? { speed: null, earlierSpeed: speed, threads } : { speed, threads };
 }
 
-function notesOnRuns(name: string, kept: number[], outcomes: readonly Found[], recordings: readonly Recording[]): Note[] {
+function notesOnRuns(
+  name: string,
+  kept: number[],
+  outcomes: readonly Found[],
+  recordings: readonly Recording[],
+): Note[] {
   const remarks = kept.flatMap((r) => {
     const { error, warnings = [] } = outcomes[r];
-    const messages = error === undefined ? warnings.map((text) => `warned (${text})`) : [`failed, which counts as all missed (${error})`];
+    const messages =
+      error === undefined
+        ? warnings.map((text) => `warned (${text})`)
+        : [`failed, which counts as all missed (${error})`];
     return messages.map((text) => ({ id: recordings[r].id, message: `${name} ${text.replace(/\.\)$/, ')')}` }));
   });
-  return [...groupBy(remarks, ({ message }) => message)].map(([message, own]) => ({ message, ids: own.map(({ id }) => id) }));
+  return [...groupBy(remarks, ({ message }) => message)].map(([message, own]) => ({
+    message,
+    ids: own.map(({ id }) => id),
+  }));
 }
 
 function notesOnLabels(name: string, given: ReadonlyMap<string, unknown>, references: readonly Annotation[]): Note[] {
@@ -108,7 +134,9 @@ function notesOnLabels(name: string, given: ReadonlyMap<string, unknown>, refere
   const missing = [...ids].filter((id) => !given.has(id));
   if (missing.length === ids.size) {
     const [theirs, ours] = [[...given.keys()], missing].map((some) => some.slice(0, 3).join(', '));
-    throw new InputError(`${name} and the data set have no recording id in common. It has ${theirs}; the data set has ${ours}.`);
+    throw new InputError(
+      `${name} and the data set have no recording id in common. It has ${theirs}; the data set has ${ours}.`,
+    );
   }
   return [
     { message: `${name} has nothing, which counts as all missed`, ids: missing },

@@ -22,7 +22,8 @@ import { BLOCK_FRAMES, createTransformer } from './transformer.js';
 export const spectraKind: Kind<Audio, AsyncIterable<Frames>> = {
   name: 'spectra',
   description: 'Audio to power spectra, in blocks',
-  check: (blocks) => (Symbol.asyncIterator in blocks || Symbol.iterator in blocks ? undefined : 'no sequence of blocks'),
+  check: (blocks) =>
+    Symbol.asyncIterator in blocks || Symbol.iterator in blocks ? undefined : 'no sequence of blocks',
 };
 
 const transformers = createRecycler<ReturnType<typeof createTransformer>>();

@@ -10,7 +10,11 @@ const BLOCK_SAMPLES = 1 << 16;
  * temporary file, which serves every read until `use` has finished. Without room for that file, each read decodes.
  * `onBlock` is awaited while the file is filled, and may throw to stop that.
  */
-export async function withKept<T>(source: Audio, use: (audio: Audio) => Promise<T>, onBlock?: () => Promise<void>): Promise<T> {
+export async function withKept<T>(
+  source: Audio,
+  use: (audio: Audio) => Promise<T>,
+  onBlock?: () => Promise<void>,
+): Promise<T> {
   let wanted = false;
   let file: number | undefined;
   let filled: Promise<boolean> | undefined;

@@ -13,7 +13,10 @@ export function writeWhole(path: string, contents: string | Uint8Array): void {
     }
     const target = existing ? realpathSync(path) : path;
     if (!existsSync(dirname(target))) mkdirSync(dirname(target), { recursive: true });
-    draft = join(dirname(target), `.${basename(target).slice(0, 50)}.${process.pid}-${Math.random().toString(36).slice(2)}.part`);
+    draft = join(
+      dirname(target),
+      `.${basename(target).slice(0, 50)}.${process.pid}-${Math.random().toString(36).slice(2)}.part`,
+    );
     writeFileSync(draft, contents, { mode: existing?.mode });
     renameSync(draft, target);
   } catch (error) {

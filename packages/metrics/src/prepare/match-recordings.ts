@@ -24,6 +24,15 @@ export interface Note {
   readonly ids: readonly string[];
 }
 
+/** A note names this many recordings in text. JSON names them all. */
+const MOST_NAMED = 20;
+
+/** A note as a sentence. */
+export function describeNote({ message, ids }: Note): string {
+  const more = ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : '';
+  return ids.length > 0 ? `${message}: ${ids.slice(0, MOST_NAMED).join(', ')}${more}.` : `${message}.`;
+}
+
 type Keyed = Pick<PackedAnnotation, 'id' | 'channel'>;
 
 /** Pairs recordings by id, sorted, and decides by the protocol what becomes of those that an input lacks. */
