@@ -40,6 +40,7 @@ async function furnish(place: string) {
     names.split(' ').map((name) => save(`${place}/${name}`, contents));
   put('talk.wav meeting.flac kitchen.wav forest.flac', wav);
   put('reference.rttm found.rttm references/talk0.rttm found/talk0.rttm', rttm);
+  put('references/talk1.rttm found/talk1.rttm', talk('talk1', 25).rttm);
   put('reference.tsv predictions.csv', await formatLabels([{ id: 'talk0', segments }], 'tsv'));
   put('scored.uem', 'talk0 1 0 20');
   put('voices/alice.wav', voice);

@@ -18,7 +18,8 @@ test.each(['labels', 'checkpoints', 'configurations'] as const)(
 test.each([
   ['features: &f { coefficients: *f }', 'contains itself'],
   [`fill: ${'['.repeat(9000)}`, 'nested more than 40 deep'],
-  ['#'.repeat(2e6), 'over 1 MiB'],
+  [`features: { step: 1 }${'s: 19, spectrum: { step: 0.01 } }'.repeat(2000)}`, 'at line 1, column'],
+  ['#'.repeat(2e6), 'over 128 KiB'],
 ])('the configuration %# is refused', async (text, message) => {
   await expect(loadPipeline(save('found.yaml', text))).rejects.toThrow(message);
 });

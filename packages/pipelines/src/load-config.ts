@@ -4,7 +4,8 @@ import { resolve } from 'node:path';
 
 type Tree = Record<string, unknown>;
 
-const MOST_MEBIBYTES = 1;
+/** The library checks each key of a map against all the others. */
+const MOST_KIBIBYTES = 128;
 const DEEPEST = 40;
 
 /**
@@ -41,15 +42,18 @@ export function withValue(config: unknown, [key, ...rest]: readonly string[], va
 }
 
 async function parseYaml(text: string, name: string): Promise<unknown> {
-  if (text.length > MOST_MEBIBYTES * 2 ** 20) throw new ConfigError(`${name}: it is over ${MOST_MEBIBYTES} MiB.`);
+  if (text.length > MOST_KIBIBYTES * 1024) throw new ConfigError(`${name}: it is over ${MOST_KIBIBYTES} KiB.`);
   const { default: yaml } = await import('yaml');
   const tooDeep = `it is nested more than ${DEEPEST} deep, or contains itself`;
+  const lineCounter = new yaml.LineCounter();
   try {
-    const data: unknown = yaml.parse(text, { logLevel: 'error' });
+    // The library's own messages quote the text, once for each of what may be thousands of errors.
+    const data: unknown = yaml.parse(text, { logLevel: 'error', prettyErrors: false, lineCounter });
     if (isDeeperThan(DEEPEST, data)) throw new RangeError(tooDeep);
     return data;
   } catch (error) {
-    const cause = messageOf(error).split(':\n')[0];
+    const { line, col } = lineCounter.linePos(error instanceof yaml.YAMLError ? error.pos[0] : 0);
+    const cause = messageOf(error) + (error instanceof yaml.YAMLError ? ` at line ${line}, column ${col}` : '');
     throw new ConfigError(`${name}: ${cause.includes('call stack') ? tooDeep : cause}.`);
   }
 }

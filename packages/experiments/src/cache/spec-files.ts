@@ -18,8 +18,11 @@ export const isPlugin = ({ use }: Spec) => !STAGES.some(({ definition }) => defi
 /** Makes a function that gives a spec's files. It reads each only once, so it serves one run. */
 export function specHasher(store: Store, options: RunOptions = {}): (spec: Spec) => Promise<SpecFiles> {
   const known = new Map<string, Promise<string>>();
-  const once = (name: string, hash: () => Promise<string>) =>
-    known.get(name) ?? (known.set(name, hash()).get(name));
+  const once = (name: string, hash: () => Promise<string>) => {
+    const hashed = known.get(name) ?? hash();
+    known.set(name, hashed);
+    return hashed;
+  };
   const hashAll = async (paths: readonly string[]) =>
     digest(await Promise.all(paths.map((path) => hashFile(path, store))));
 
@@ -32,7 +35,8 @@ export function specHasher(store: Store, options: RunOptions = {}): (spec: Spec)
     const files: [string, string][] = [];
     const add = async (name: string, hash: () => Promise<string>) => files.push([name, await once(name, hash)]);
     for (const { spec } of walkSpec(root)) {
-      const { use, path, name, ...others } = spec as Spec & Partial<Record<'path' | 'name', string>>;
+      const { use, ...settings } = spec;
+      const [path, name] = [spec.path, spec.name].map((value) => (typeof value === 'string' ? value : undefined));
       const model = use === 'trained' ? (path ?? name) : undefined;
       if (model) await add(model, () => hashModel(modelFolder(model)));
       else if (path?.startsWith('hf:'))
@@ -40,7 +44,7 @@ export function specHasher(store: Store, options: RunOptions = {}): (spec: Spec)
       else if (path && existsSync(path)) await add(path, () => hashAll([path]));
       if (!isPlugin(spec) || !existsSync(use)) continue;
       await add(use, () => hashAll(moduleFiles(use)));
-      for (const value of [name, ...Object.values(others)].flat())
+      for (const value of Object.values(settings).flat())
         if (typeof value === 'string' && existsSync(value) && !isFolder(value))
           await add(value, () => hashAll([value]));
     }

@@ -2,7 +2,7 @@ import { InputError, type Context, type LabelledSegment, type Timeline } from '@
 import { isFolder, normalizeId, readText, splitLines } from '@diarist/io';
 import { describeNote, type Note } from '@diarist/metrics';
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { listFolder } from './layouts/folder.js';
 import { listKaldi } from './layouts/kaldi.js';
 import { listNemo } from './layouts/nemo.js';
@@ -41,7 +41,7 @@ export interface Dataset {
 export async function openDataset(source: DatasetSource): Promise<Dataset> {
   const { audio, only } = source;
   if (!existsSync(audio)) throw new InputError(`${audio}: there is no such file or folder.`);
-  const scp = [audio, join(audio, 'wav.scp')].find((path) => basename(path).endsWith('.scp') && existsSync(path));
+  const scp = [audio, join(audio, 'wav.scp')].find((path) => /\.scp$/i.test(path) && existsSync(path));
   if (!scp && !isFolder(audio) && !/\.(jsonl?|manifest)$/i.test(audio))
     throw new InputError(
       `${audio}: a data set is a folder, a wav.scp, or a NeMo manifest that ends in .json or .jsonl.`,

@@ -1,6 +1,7 @@
 import { roundUp, rowRange, type Audio, type Frames, type Hertz, type Seconds } from '@diarist/core';
 import { FrameCollector } from '../frame-collector.js';
 import { createWorkspace } from '../kernel.js';
+import { createRecycler } from '../recycler.js';
 import { melBands } from '../spectral/mel-bands.js';
 import { harmonicCombs, PITCHES } from './harmonic-combs.js';
 
@@ -16,6 +17,25 @@ const REACH = 5;
 const RING = 2 * REACH + 1;
 /** No band's noise is taken as less than this share of the loudest band's, which hides a tone's leakage. */
 const DYNAMIC_RANGE = 1e-5;
+
+const spaces = createRecycler<ReturnType<typeof createSpace>>();
+
+function createSpace(stretch: number, bins: number, binWidth: Hertz) {
+  const stride = MEL.bands + bins;
+    const space = createWorkspace({
+      rows: [Float32Array, RING * stretch * stride],
+      minima: [Float32Array, RING * stride],
+      eroded: [Float32Array, RING * stride],
+      gains: [Float32Array, stride],
+      combs: [Float32Array, bins * PITCHES],
+      matches: [Float32Array, stretch * PITCHES],
+      levels: [Float32Array, stretch],
+      sums: [Float32Array, stretch],
+      peaks: [Float32Array, stretch],
+    });
+    space.combs.set(harmonicCombs(bins, binWidth).data);
+    return space;
+}
 
 /**
  * Measures two cues for each frame, against the background noise around it: the level, as a mean ratio of power to
@@ -33,7 +53,8 @@ export class CueMeter {
   /** A row is the mel bands, then the lowest bins. */
   private readonly stride: number;
   private readonly lowestBin: number;
-  private readonly space;
+  private readonly space: ReturnType<typeof createSpace>;
+  private readonly release: () => void;
   private frames = 0;
 
   constructor(first: Frames, audio: Audio) {
@@ -45,18 +66,8 @@ export class CueMeter {
     this.stretch = roundUp(this.group * Math.round(STRETCH / GROUP), 4);
     this.weigh = melBands(MEL, first.shape[1], audio.sampleRate, this.bins);
     this.collector = new FrameCollector(2, first, audio);
-    this.space = createWorkspace({
-      rows: [Float32Array, RING * this.stretch * this.stride],
-      minima: [Float32Array, RING * this.stride],
-      eroded: [Float32Array, RING * this.stride],
-      gains: [Float32Array, this.stride],
-      combs: [Float32Array, this.bins * PITCHES],
-      matches: [Float32Array, this.stretch * PITCHES],
-      levels: [Float32Array, this.stretch],
-      sums: [Float32Array, this.stretch],
-      peaks: [Float32Array, this.stretch],
-    });
-    this.space.combs.set(harmonicCombs(this.bins, binWidth).data);
+    const sizes = [this.stretch, this.bins, binWidth] as const;
+    ({ thing: this.space, release: this.release } = spaces.take(sizes, () => createSpace(...sizes)));
   }
 
   push(spectra: Frames): void {
@@ -72,10 +83,11 @@ export class CueMeter {
     }
   }
 
-  /** The `[time, 2]` cues. */
+  /** The `[time, 2]` cues. It ends the measuring. */
   finish(): Frames {
     const whole = Math.floor(this.frames / this.stretch);
     for (let index = whole; index <= whole + 2 * REACH; index++) this.advance(index);
+    this.release();
     return this.collector.frames;
   }
 
