@@ -22,19 +22,19 @@ const spaces = createRecycler<ReturnType<typeof createSpace>>();
 
 function createSpace(stretch: number, bins: number, binWidth: Hertz) {
   const stride = MEL.bands + bins;
-    const space = createWorkspace({
-      rows: [Float32Array, RING * stretch * stride],
-      minima: [Float32Array, RING * stride],
-      eroded: [Float32Array, RING * stride],
-      gains: [Float32Array, stride],
-      combs: [Float32Array, bins * PITCHES],
-      matches: [Float32Array, stretch * PITCHES],
-      levels: [Float32Array, stretch],
-      sums: [Float32Array, stretch],
-      peaks: [Float32Array, stretch],
-    });
-    space.combs.set(harmonicCombs(bins, binWidth).data);
-    return space;
+  const space = createWorkspace({
+    rows: [Float32Array, RING * stretch * stride],
+    minima: [Float32Array, RING * stride],
+    eroded: [Float32Array, RING * stride],
+    gains: [Float32Array, stride],
+    combs: [Float32Array, bins * PITCHES],
+    matches: [Float32Array, stretch * PITCHES],
+    levels: [Float32Array, stretch],
+    sums: [Float32Array, stretch],
+    peaks: [Float32Array, stretch],
+  });
+  space.combs.set(harmonicCombs(bins, binWidth).data);
+  return space;
 }
 
 /**

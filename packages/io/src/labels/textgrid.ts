@@ -44,7 +44,7 @@ export function parseTextGrid(text: string, name = 'TextGrid'): Annotation[] {
       if (kind === 'IntervalTier') tiers.push({ tier, intervals });
       repeat(() => {
         if (kind === 'IntervalTier') intervals.push({ ...parseSegment(next(), next()), label: next().trim() });
-        else at += 2;
+        else for (let field = 0; field < 2; field++) next();
       });
     });
     if (at < tokens.length) throw new InputError('the TextGrid holds more than its counts say.');
