@@ -13,6 +13,7 @@ export const { values: flags } = parseArgs({
     shared: { type: 'string', default: '../shared' },
     python: { type: 'string', default: 'python3' },
     only: { type: 'string', default: '' },
+    quick: { type: 'boolean', default: false },
   },
 });
 

@@ -16,7 +16,9 @@ const network = await fetchWeights(String(segmentation().spec?.path), createCont
 const script = fileURLToPath(new URL('speaker_peers.py', import.meta.url));
 
 printRow(['hour.wav', 'DER', 'Time', 'Times real time', 'As a library', 'Peak memory'], true);
-for (const name of ['hybrid', 'cascade', 'neural', 'senko', 'sherpa-onnx']) {
+for (const name of ['hybrid', 'cascade', 'neural', 'senko', 'sherpa-onnx'].filter((own) =>
+  new RegExp(flags.only).test(own),
+)) {
   const isPeer = name.startsWith('s');
   const { output, time, memory } = measure(
     isPeer

@@ -29,7 +29,7 @@ test('features that are not finite are an error, not a result', async () => {
     step: 0.02,
   });
   await expect(run(samples, { pipeline: binaryKey({ features, quiet: 0 }) })).rejects.toThrow(
-    'features that are not finite',
+    'binary-key.features returned frames with NaN',
   );
 });
 

@@ -11,8 +11,8 @@ export async function listFolder(source: DatasetSource): Promise<Listing> {
   const metadata = audio.replace(/^(.*[\\/])audio(?=[\\/])/, '$1metadata').replace(/_16k$/, '');
   const labels = source.labels ?? [`${audio}.tsv`, `${audio}.csv`, `${metadata}.tsv`].find(existsSync) ?? audio;
   return {
-    recordings: findRecordings([audio]).map(({ id, input }) => ({ id, path: input })),
     references: await readLabels(labels),
+    recordings: findRecordings([audio]).map(({ id, input }) => ({ id, path: input })),
     regions: regionsOf(source.uem, audio),
   };
 }
