@@ -30,13 +30,29 @@ const start = (command: readonly string[], stream: 'stdout' | 'stderr') => {
 const scores = (csv: string) => csv.replace(/,[\d.]*(,\d+,"convention)/g, '$1');
 try {
   await start(['redis-server', '--port', port, '--bind', '127.0.0.1', '--save', ''], 'stdout');
-  let one: number | undefined;
-  for (const name of ['Through one worker of one thread', 'Through two']) {
-    await start([...diarist, 'worker', ...queue, '--threads', '1'], 'stderr');
-    const { time, output } = measure([...sweep, ...queue]);
-    if (scores(output) !== scores(first.output)) throw new Error("The workers' scores differ from the local ones.");
-    printRow([name, seconds(time), one ? `${(one / time).toFixed(2)} times as fast` : '']);
-    one ??= time;
+  const embedding = resolve(flags.shared, 'models/campplus.onnx');
+  const cascade = [...diarist, 'compare', talks, '-p', 'cascade', '--embedding', embedding, '-f', 'csv'];
+  printRow(['Workers of one thread', 'One', 'Two', 'Ratio'], true);
+  // V8 compiles and collects on further threads, so a lone worker uses some of an idle core unless it is kept to its own.
+  for (const place of ['on any core', 'each on a core of its own'].filter((own) => new RegExp(flags.only).test(own))) {
+    const rounds = [];
+    for (const core of ['0', '1']) {
+      const pin = place.includes('own') ? ['taskset', '-c', core] : [];
+      await start([...pin, ...diarist, 'worker', ...queue, '--threads', '1'], 'stderr');
+      rounds.push([sweep, cascade].map((command) => measure([...command, ...queue])));
+    }
+    for (const worker of children.splice(1)) if (worker.kill()) await once(worker, 'exit');
+    const [one, two] = rounds;
+    const pairs = [[one[0], first], [two[0], first], [two[1], one[1]]]; // prettier-ignore
+    if (pairs.some(([a, b]) => scores(a.output) !== scores(b.output))) throw new Error("The workers' scores differ.");
+    ['That sweep', 'cascade'].forEach((name, i) => {
+      printRow([
+        `${name}, ${place}`,
+        seconds(one[i].time),
+        seconds(two[i].time),
+        (one[i].time / two[i].time).toFixed(2),
+      ]);
+    });
   }
 } finally {
   for (const child of children) child.kill();

@@ -56,7 +56,11 @@ export function pairedTest(
   const { draws, seed } = resampling(options);
   const count = system.length;
   const pool = pooler(metric, [...system, ...baseline]);
-  const other = (picks: Int32Array) => picks.map((pick) => (pick + count) % (2 * count));
+  const [opposite, drawn] = [new Int32Array(count), new Int32Array(count)];
+  const other = (picks: Int32Array) => {
+    for (let i = 0; i < count; i++) opposite[i] = (picks[i] + count) % (2 * count);
+    return opposite;
+  };
   const gap = (picks: Int32Array) => {
     const theirs = pool(other(picks));
     return pool(picks).map((score, i) => score - theirs[i]);
@@ -69,8 +73,8 @@ export function pairedTest(
   // Random draws count the observed assignment too, so that p is never 0.
   const extreme = observed.map(() => Number(!exact));
   for (let draw = 0; draw < (exact ? 2 ** count : draws); draw++) {
-    const swapped = gap(own.map((i) => i + count * (exact ? (draw >> i) & 1 : Number(random() < 0.5))));
-    swapped.forEach((value, i) => (extreme[i] += Number(Math.abs(value) >= Math.abs(observed[i]) - 1e-12)));
+    for (let i = 0; i < count; i++) drawn[i] = i + count * (exact ? (draw >> i) & 1 : Number(random() < 0.5));
+    gap(drawn).forEach((value, i) => (extreme[i] += Number(Math.abs(value) >= Math.abs(observed[i]) - 1e-12)));
   }
   const [scores, baselines, ranges] = [pool(own), pool(other(own)), intervals(metric, count, gap, resampling(options))];
   const trials = exact ? 2 ** count : draws + 1;
@@ -90,10 +94,18 @@ function pooler(metric: Metric, recordings: readonly Values[]): (picks: Int32Arr
     Int32Array.from(Object.keys(components), (name) => places.get(name) ?? 0),
   );
   const values = recordings.map((components) => Float64Array.from(Object.values(components)));
+  // Both serve every draw, since making them anew would take longer than the sums do.
+  const sums = new Float64Array(names.length);
+  const components: Record<string, number> = Object.fromEntries(names.map((name) => [name, 0]));
   return (picks) => {
-    const sums = new Float64Array(names.length);
-    for (const pick of picks) for (let i = 0; i < keys[pick].length; i++) sums[keys[pick][i]] += values[pick][i];
-    const scores = metric.summarize(Object.fromEntries(names.map((name, i) => [name, sums[i]])));
+    sums.fill(0);
+    for (let p = 0; p < picks.length; p++) {
+      const own = keys[picks[p]];
+      const amounts = values[picks[p]];
+      for (let i = 0; i < own.length; i++) sums[own[i]] += amounts[i];
+    }
+    for (let i = 0; i < names.length; i++) components[names[i]] = sums[i];
+    const scores = metric.summarize(components);
     return metric.headlines.map((name) => scores[name]);
   };
 }
@@ -105,9 +117,11 @@ function intervals(
   { draws, level, seed }: Required<ResampleOptions>,
 ) {
   const random = seededRandom(seed);
-  const samples = Array.from({ length: draws }, () =>
-    statistic(new Int32Array(count).map(() => Math.floor(random() * count))),
-  );
+  const picks = new Int32Array(count);
+  const samples = Array.from({ length: draws }, () => {
+    for (let i = 0; i < count; i++) picks[i] = Math.floor(random() * count);
+    return statistic(picks);
+  });
   const tail = Math.floor(((1 - level) / 2) * draws);
   return Object.fromEntries(
     metric.headlines.map((name, i): [string, Interval] => {
