@@ -1,0 +1,32 @@
+import type { Protocol } from '@diarist/metrics';
+import type { DatasetSource } from '../data/read-dataset.js';
+import type { Finished } from '../results/results.js';
+import { conduct, type WorkOptions } from './conduct.js';
+import { shortNames } from './names.js';
+import type { Entry } from './systems.js';
+
+/** What to compare, and how. */
+export interface CompareOptions extends WorkOptions {
+  /**
+   * A list, or by name. Each is a pipeline as `diarize` takes it, or a label file or folder that another tool wrote. The others
+   * are tested against the first.
+   */
+  readonly pipelines: readonly Entry[] | Readonly<Record<string, Entry>>;
+  /** Changes to every pipeline, each `a.b=value`. */
+  readonly changes?: readonly string[];
+  /** An ONNX file, for every pipeline with a speaker embedding. */
+  readonly embedding?: string;
+  /** By default strict. */
+  readonly scoring?: Partial<Protocol>;
+  /** What the pipelines are told from the reference. */
+  readonly oracle?: readonly ('count' | 'speech')[];
+  readonly seed?: number;
+}
+
+/** Runs and scores several systems on one data set. */
+export function compare(dataset: string | DatasetSource, options: CompareOptions): Promise<Finished> {
+  const { pipelines, changes, embedding, oracle, scoring = {}, seed = 0 } = options;
+  const source = typeof dataset === 'string' ? { audio: dataset } : dataset;
+  const datasets = [[shortNames([source.audio])[0], source] as const];
+  return conduct({ datasets, pipelines, changes, embedding, oracle, scoring, seed, base: '.' }, options);
+}

@@ -1,0 +1,109 @@
+import { ConfigError, messageOf, type RunOptions } from '@diarist/core';
+import { resolveProtocol, type Protocol } from '@diarist/metrics';
+import { availableParallelism } from 'node:os';
+import { hashFile } from '../cache/hash-file.js';
+import { openStore, resolveCache, type CacheOptions, type Store } from '../cache/store.js';
+import { openDataset, type DatasetSource } from '../data/read-dataset.js';
+import { CODE, VERSIONS } from '../generated/build.js';
+import { bestOfEach, type DatasetResult, type Finished, type Turns } from '../results/results.js';
+import { summarize } from '../results/summarize.js';
+import { gather, type Recording, type Workplace } from './gather.js';
+import { buildSystems, type Lineup } from './systems.js';
+
+/** Where an experiment's work is done. None of this changes its results. */
+export interface WorkOptions extends Pick<RunOptions, 'signal' | 'threads' | 'onProgress' | 'onWarning'> {
+  /** `false` neither reads nor writes a cache. */
+  readonly cache?: CacheOptions | false;
+  /** The URL of a Redis server, whose workers are to do the work. */
+  readonly queue?: string;
+}
+
+/** An experiment, from a file or from a program. */
+export interface Plan extends Lineup, Pick<Workplace, 'seed' | 'oracle'> {
+  readonly datasets: readonly (readonly [string, DatasetSource])[];
+  readonly tune?: string;
+  readonly scoring: Partial<Protocol>;
+}
+
+/** The most runs of a system on a recording in one experiment. Their turns are all held in memory. */
+const MOST_RUNS = 1_000_000;
+
+/** Checks all that can be checked, and then runs and scores every system on every data set. */
+export async function conduct(plan: Plan, options: WorkOptions): Promise<Finished> {
+  const { tune, seed, oracle = [] } = plan;
+  const { threads = availableParallelism() } = options;
+  if (!(Number.isInteger(threads) && threads >= 1))
+    throw new ConfigError(`The number of threads cannot be ${threads}.`);
+  const protocol = resolveProtocol(plan.scoring);
+  const names = plan.datasets.map(([name]) => name);
+  if (names.length === 0) throw new ConfigError('Give at least one data set.');
+  if (tune !== undefined && !names.includes(tune))
+    throw new ConfigError(`There is no data set "${tune}" to tune on. There are: ${names.join(', ')}.`);
+  const cache = options.cache !== false && resolveCache(options.cache);
+  const store = openStore(cache, options.onWarning);
+
+  let systems = await buildSystems(plan, store, options);
+  const sets = [];
+  for (const [name, source] of plan.datasets) sets.push({ name, ...(await openDataset(source)) });
+  const runs = sets.reduce(
+    (sum, { name, items }) => sum + (name === (tune ?? name) ? items.length * systems.length : 0),
+    0,
+  );
+  if (runs > MOST_RUNS)
+    throw new ConfigError(`That is ${runs} runs of a system on a recording. The most is ${MOST_RUNS}.`);
+
+  const datasets = new Map<string, DatasetResult>();
+  const turns = new Map<string, Turns>();
+  let tunedOn = new Set<string | undefined>();
+  for (const { name, items, notes } of sets.sort((a, b) => Number(b.name === tune) - Number(a.name === tune))) {
+    const recordings = await withHashes(items, store, options);
+    const found = await gather(systems, recordings, { ...options, threads, store, cache, seed, oracle });
+    const { turns: own, ...result } = summarize(found, recordings, { protocol, seed, store });
+    const seen = recordings
+      .filter(({ sha256, part }) => tunedOn.has(JSON.stringify([sha256, part])))
+      .map(({ id }) => id);
+    const leak = seen.length > 0 ? [{ message: `Also in ${tune ?? ''}, so not held out`, ids: seen }] : [];
+    if (name === tune) {
+      const best = bestOfEach(result);
+      systems = systems.filter((system) => best.includes(system.name));
+      tunedOn = new Set(recordings.map(({ sha256, part }) => JSON.stringify([sha256, part])));
+    }
+    const isChosen = (system: string) => tune !== undefined && systems.some((left) => left.name === system);
+    const pipelines = Object.entries(result.pipelines).map(
+      ([system, scores]) => [system, isChosen(system) ? { ...scores, chosen: true } : scores] as const,
+    );
+    datasets.set(name, {
+      ...result,
+      pipelines: Object.fromEntries(pipelines),
+      notes: [...notes, ...leak, ...result.notes],
+    });
+    turns.set(name, own);
+  }
+  const versions = { node: process.versions.node, ...VERSIONS, code: CODE };
+  return {
+    results: {
+      format: 'diarist-results',
+      version: 1,
+      versions,
+      seed,
+      oracle,
+      tune,
+      datasets: Object.fromEntries(datasets),
+    },
+    turns,
+  };
+}
+
+async function withHashes(items: readonly Recording[], store: Store, { signal, onProgress }: WorkOptions) {
+  const recordings: Recording[] = [];
+  for (const item of items) {
+    signal?.throwIfAborted();
+    onProgress?.({ task: 'hashing', fraction: recordings.length / items.length });
+    const hashed = await hashFile(item.path, store).then(
+      (sha256) => ({ sha256 }),
+      (error: unknown) => ({ error: messageOf(error) }),
+    );
+    recordings.push({ ...item, ...hashed });
+  }
+  return recordings;
+}

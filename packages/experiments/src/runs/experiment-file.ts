@@ -1,0 +1,73 @@
+import { CHOICES } from '@diarist/metrics';
+import * as z from 'zod';
+import { recipeParts } from '../recipe-file.js';
+
+/** The most systems in an experiment: its pipelines, each times its grid. */
+export const MOST_SYSTEMS = 10_000;
+
+const range = z
+  .strictObject({ from: z.number(), to: z.number(), steps: z.int().min(2).max(MOST_SYSTEMS) })
+  .describe('So many evenly spaced numbers, both ends included.');
+
+const grid = z
+  .record(z.string().regex(/^[\w-]+(\.[\w-]+){0,39}$/), z.union([z.array(z.unknown()).min(1), range]))
+  .describe('For each option or slot, as a.b, the values or stages to try. Every combination is run.');
+
+const pipeline = z.union([
+  z
+    .string()
+    .min(1)
+    .describe("A pipeline's name, a model's folder, a module, a configuration file, or another tool's labels."),
+  z
+    .looseObject({ use: z.string().min(1).optional(), name: z.string().min(1).optional(), grid: grid.optional() })
+    .describe('The same under "use", with options and slots, and perhaps a name and a grid of its own.'),
+]);
+
+const told = z.enum(['count', 'speech']);
+
+const scoring = z
+  .looseObject({
+    convention: z.enum(CHOICES.convention).optional(),
+    collar: z.number().min(0).optional().describe('Unscored seconds on each side of a reference boundary.'),
+    regions: z.enum(CHOICES.regions).optional(),
+  })
+  .describe('The protocol, with any option of "diarist score --set". By default strict.');
+
+/** The schema of an experiment whose paths start from a folder. */
+export function experimentSchema(base: string) {
+  const { path, dataset, seed } = recipeParts(base);
+  const oneOrMore = <T extends z.ZodType>(item: T) =>
+    z.union([z.array(item).min(1), z.record(z.string(), item), z.string()]);
+  return z.strictObject({
+    $schema: z.string().optional(),
+    version: z.literal(1, 'this diarist reads version 1').default(1).describe('The version of this format.'),
+    datasets: oneOrMore(dataset).describe('The data sets: a list, or by name.'),
+    pipelines: oneOrMore(pipeline).describe(
+      'The systems: a list, or by name. The others are tested against the first.',
+    ),
+    grid: grid.optional(),
+    tune: z
+      .string()
+      .optional()
+      .describe("A data set's name. Each grid is run there, and only its point of lowest DER on the other data sets."),
+    scoring: scoring.default({}),
+    oracle: z
+      .union([z.array(told), told.transform((one) => [one])])
+      .optional()
+      .describe('What the pipelines are told from the reference: the number of speakers, or where there is speech.'),
+    embedding: z.string().optional().describe('An ONNX file, for every pipeline with a speaker embedding.'),
+    seed: seed.describe('For the stages, and for the intervals and tests.'),
+    output: path.optional().describe('The folder for the results. By default NAME-results, beside this file.'),
+  });
+}
+
+/** An experiment, checked and with its defaults. */
+export type Experiment = z.output<ReturnType<typeof experimentSchema>>;
+
+/** An experiment as a file or a program gives it. */
+export type ExperimentConfig = z.input<ReturnType<typeof experimentSchema>>;
+
+/** The JSON Schema of an experiment file, for editors. */
+export function experimentJsonSchema(): object {
+  return z.toJSONSchema(experimentSchema('.'), { io: 'input', target: 'draft-7' });
+}

@@ -1,0 +1,109 @@
+import { ConfigError, specOf, type Annotation, type RunOptions, type Spec } from '@diarist/core';
+import { isFolder, readLabels } from '@diarist/io';
+import { configure, fetchModels, MODEL_FILES, portableSpec, readPipelineConfig, STAGES } from '@diarist/pipelines';
+import { withEmbeddingFile, withValue, type PipelineFunction, type StageConfig } from '@diarist/pipelines';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { hashFile } from '../cache/hash-file.js';
+import { specHasher, type SpecFiles } from '../cache/spec-files.js';
+import type { Store } from '../cache/store.js';
+import { MOST_SYSTEMS, type Experiment } from './experiment-file.js';
+import { withNames } from './names.js';
+
+/** One row of a comparison: a pipeline at one point of its grid, or another tool's output. */
+export interface System {
+  readonly name: string;
+  /** The pipeline's name, which the points of a grid share. */
+  readonly family: string;
+  readonly point: Readonly<Record<string, unknown>>;
+  readonly pipeline?: PipelineFunction;
+  /** Undefined for a pipeline with code that only this thread has. */
+  readonly spec?: Spec;
+  readonly labels?: readonly Annotation[];
+  readonly files: SpecFiles;
+}
+
+/** A pipeline as an experiment names it. */
+export type Entry = string | PipelineFunction | Readonly<Record<string, unknown>>;
+type Grid = NonNullable<Experiment['grid']>;
+
+/** What the systems of an experiment are made from. */
+export interface Lineup extends Pick<Experiment, 'grid' | 'embedding'> {
+  readonly pipelines: readonly Entry[] | Readonly<Record<string, Entry>>;
+  /** Changes to every pipeline, each `a.b=value`. */
+  readonly changes?: readonly string[];
+  readonly base: string;
+}
+
+const LABEL_FILE = /\.(rttm|[tc]sv|textgrid|vtt|txt|lab)$/i;
+
+/** Builds and checks every system, and fetches its models. */
+export async function buildSystems(lineup: Lineup, store: Store, options: RunOptions): Promise<System[]> {
+  const { base, changes, embedding } = lineup;
+  const entries = withNames(lineup.pipelines, (entry) => partsOf(entry).name ?? partsOf(entry).use, 'pipelines');
+  if (entries.length === 0) throw new ConfigError('Give at least one pipeline.');
+  const gridOf = (entry: Entry): Grid => ({ ...lineup.grid, ...(partsOf(entry).grid as Grid | undefined) });
+  const size = (grid: Grid) =>
+    Object.values(grid).reduce((n, axis) => n * (Array.isArray(axis) ? axis.length : axis.steps), 1);
+  const count = entries.reduce((sum, [, entry]) => sum + size(gridOf(entry)), 0);
+  if (count > MOST_SYSTEMS) throw new ConfigError(`The grids have ${count} points. The most is ${MOST_SYSTEMS}.`);
+
+  const filesOf = specHasher(store, options);
+  const systems = new Map<string, System>();
+  const add = async (family: string, point: System['point'], built: PipelineFunction) => {
+    const pipeline = embedding ? await withEmbeddingFile(built, embedding, base) : built;
+    await fetchModels(specOf(pipeline), options);
+    const spec = await portableSpec(pipeline);
+    const name = [family, ...Object.entries(point).map(([key, value]) => `${key}=${show(value)}`)].join(' ');
+    systems.set(name, { name, family, point, pipeline, spec, files: spec ? await filesOf(spec) : {} });
+  };
+
+  for (const [family, entry] of entries) {
+    const { use, ...own } = partsOf(entry);
+    const path = resolve(base, use);
+    if (typeof entry === 'function') await add(family, {}, entry);
+    else if (holdsLabels(use, path)) {
+      const labels = await readLabels(path);
+      systems.set(family, { name: family, family, point: {}, labels, files: { [path]: await hashFile(path, store) } });
+    } else {
+      const source = await readPipelineConfig(use, changes, base);
+      const settings = Object.entries(own).filter(([key]) => key !== 'name' && key !== 'grid');
+      for (const point of pointsOf(gridOf(entry))) {
+        const config = [...settings, ...Object.entries(point)].reduce<unknown>(
+          (so, [key, value]) => withValue(so, key.split('.'), anchored(value, base)),
+          source.config,
+        );
+        await add(family, point, await configure(config as StageConfig, source.base));
+      }
+    }
+  }
+  return [...systems.values()];
+}
+
+function partsOf(entry: Entry): { use: string; name?: string } & Record<string, unknown> {
+  if (typeof entry === 'function') return { use: specOf(entry)?.use ?? (entry.name || 'function') };
+  return typeof entry === 'string' ? { use: entry } : { use: STAGES[0].definition.name, ...entry };
+}
+
+function holdsLabels(use: string, path: string): boolean {
+  if (STAGES.some(({ definition }) => definition.name === use)) return false;
+  return isFolder(path) ? !existsSync(join(path, MODEL_FILES.config)) : LABEL_FILE.test(use);
+}
+
+/** A path in the experiment starts from its folder, even where it changes a pipeline from a file elsewhere. */
+function anchored(value: unknown, base: string): unknown {
+  return typeof value === 'string' && /^\.\.?[\\/]/.test(value) ? resolve(base, value) : value;
+}
+
+const show = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
+
+/** Every combination. A slot is filled before its options are set. */
+function pointsOf(grid: Grid): Record<string, unknown>[] {
+  const axes = Object.entries(grid).sort(([a], [b]) => a.split('.').length - b.split('.').length);
+  return axes.reduce<Record<string, unknown>[]>((points, [key, axis]) => {
+    const values = Array.isArray(axis)
+      ? axis
+      : Array.from({ length: axis.steps }, (_, i) => Number((axis.from + ((axis.to - axis.from) * i) / (axis.steps - 1)).toFixed(10)));
+    return points.flatMap((point) => values.map((value) => ({ ...point, [key]: value })));
+  }, [{}]); // prettier-ignore
+}
