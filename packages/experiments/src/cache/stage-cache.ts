@@ -10,6 +10,9 @@ import type { Store } from './store.js';
 const KINDS = ['features', 'speech', 'hearing', 'embedding'];
 const BUILT_IN = new Set<unknown>([...STAGES, hearAll].map(({ definition }) => (definition as { run?: unknown }).run));
 
+/** Outputs of a whole recording that stay in memory, so that a sweep shares them even without a cache on disk. */
+const MOST_RECENT = 4;
+
 interface Entry {
   readonly output: unknown;
   /** The audio's exact length, which is otherwise known only once it has been read. */
@@ -51,12 +54,13 @@ export function stageCache(source: Audio, identity: Identity, store: Store, run:
       yield* source.blocks(range);
     },
   };
-  const recent = new Map<string, unknown>();
+  const [wholes, excerpts] = [new Map<string, Entry>(), new Map<string, Entry>()];
 
   const hook = ({ files, seed, isTimed, onHit }: CacheUse): RunOptions['intercept'] => {
     const through = (spec: Spec, excerpt: string, compute: () => Promise<unknown>) => {
       const key = outputKey(spec, files, identity, [seed, excerpt]);
-      const entry = (recent.get(key) ?? store.get(key)) as Entry | undefined;
+      const recent = excerpt ? excerpts : wholes;
+      const entry = recent.get(key) ?? (store.get(key) as Entry | undefined);
       if (entry && !(isTimed && entry.run === run)) {
         onHit();
         stored ??= entry.duration;
@@ -65,7 +69,8 @@ export function stageCache(source: Audio, identity: Identity, store: Store, run:
       return compute().then((output) => {
         const fresh: Entry = { output, duration: audio.duration, run };
         store.set(key, fresh);
-        remember(recent, key, fresh);
+        recent.set(key, fresh);
+        for (const oldest of [...wholes.keys()].slice(0, -MOST_RECENT)) wholes.delete(oldest);
         return output;
       });
     };
@@ -79,15 +84,6 @@ export function stageCache(source: Audio, identity: Identity, store: Store, run:
     };
   };
   return { audio, hook, decoding: () => decoded };
-}
-
-/** Outputs of a whole recording that stay in memory, so that a sweep shares them even without a cache on disk. */
-const MOST_RECENT = 4;
-
-function remember(recent: Map<string, unknown>, key: string, entry: Entry): void {
-  recent.set(key, entry);
-  const large = [...recent].filter(([, own]) => !((own as Entry).output instanceof Float32Array));
-  for (const [oldest] of large.slice(0, -MOST_RECENT)) recent.delete(oldest);
 }
 
 const kindOf = (stage: StageFunction<never, unknown>) => ('kind' in stage ? String(stage.kind) : '');
