@@ -1,13 +1,13 @@
-import type { Annotation } from '@diarist/core';
+import { extent, type Annotation } from '@diarist/core';
 import type { PageOptions } from './media.js';
-import { formatPage, lengthOf, toTrack } from './page.js';
+import { formatPage, toTrack } from './page.js';
 
 /** A page on which to see and hear what was found in some recordings. Each needs the `path` of its audio to be heard. */
 export function formatRecordings(
   recordings: readonly { readonly annotation: Annotation; readonly path?: string; readonly channel?: number }[],
   options: PageOptions = {},
 ): Promise<string> {
-  const shown = recordings.map(({ annotation: { id, segments, duration = lengthOf(segments) }, path, channel }) => {
+  const shown = recordings.map(({ annotation: { id, segments, duration = extent(segments).end }, path, channel }) => {
     const { labels } = toTrack('', segments, () => 0);
     const tracks = labels.map((label, i) => toTrack(label, segments.filter((turn) => turn.label === label), () => i)); // prettier-ignore
     return { id, path, channel, duration, tracks, cells: [duration.toFixed(1), String(labels.length)] };

@@ -1,8 +1,9 @@
+import { extent } from '@diarist/core';
 import { score } from '@diarist/metrics';
 import { tabulate } from '../results/format-results.js';
 import { bestOfEach, type DatasetResult, type Finished, type Turns } from '../results/results.js';
 import type { PageOptions } from './media.js';
-import { escape, flatten, formatPage, htmlTable, lengthOf, toTrack, type Shown } from './page.js';
+import { escape, flatten, formatPage, htmlTable, toTrack, type Shown } from './page.js';
 import { drawPlots } from './plots.js';
 
 const ERRORS = ['miss', 'falseAlarm', 'confusion'];
@@ -59,7 +60,7 @@ function showRecordings(
       const kinds = ERRORS.map((kind) => flatten(errors.filter(({ label }) => label === kind)));
       return { ...toTrack(name, found[r].segments, colourOf), errors: kinds };
     });
-    const { path, sha256, duration = lengthOf(segments) } = sources.get(id) ?? {};
+    const { path, sha256, duration = extent(segments).end } = sources.get(id) ?? {};
     const ders = families.map((name) => systems.find(({ family }) => family === name)?.files.get(id)?.der);
     return {
       id: prefix + id,

@@ -1,4 +1,4 @@
-import { extent, type LabelledSegment, type Segment } from '@diarist/core';
+import type { LabelledSegment, Segment } from '@diarist/core';
 import type { Table } from '@diarist/io';
 import { createHash } from 'node:crypto';
 import { SCRIPT, STYLE } from '../generated/client.js';
@@ -78,6 +78,3 @@ export async function formatPage(
 ${data.join('')}<script>${SCRIPT}</script></html>
 `;
 }
-
-/** How long a recording is at least, by the turns in it. */
-export const lengthOf = (...turns: (readonly Segment[])[]) => extent(turns.flat()).end;
