@@ -13,7 +13,7 @@ import {
 } from '@diarist/core';
 import { resolve } from 'node:path';
 import { loadPlugin, locatePlugin } from './plugins.js';
-import { STAGES } from './stages.js';
+import { builtInStage, STAGES } from './stages.js';
 
 /** A configured pipeline. */
 export type Pipeline = Stage<Recording, Annotation>;
@@ -90,7 +90,7 @@ async function build(
   const { use, ...settings } = { ...inherited, ...given } as Record<string, unknown>;
   if (typeof use !== 'string') throw refuse('"use" must name a stage');
 
-  const builtIn = STAGES.find(({ definition }) => definition.name === use);
+  const builtIn = builtInStage(use);
   const module = builtIn ? undefined : locatePlugin(use, base);
   if (!builtIn && !plugins)
     throw new ConfigError(

@@ -1,7 +1,7 @@
 import { createContext, InputError, type RunOptions, type Spec } from '@diarist/core';
 import { checkRuntime, fetchWeights } from '@diarist/nn';
 import { existsSync } from 'node:fs';
-import { STAGES } from './stages.js';
+import { builtInStage } from './stages.js';
 import { walkSpec } from './walk-spec.js';
 
 /**
@@ -10,7 +10,7 @@ import { walkSpec } from './walk-spec.js';
  */
 export async function fetchModels(root: Spec | undefined, options: RunOptions = {}): Promise<void> {
   for (const { spec, path } of walkSpec(root)) {
-    if (!STAGES.some(({ definition }) => definition.name === spec.use)) continue;
+    if (!builtInStage(spec.use)) continue;
     if ('provider' in spec) checkRuntime();
     if (typeof spec.path !== 'string') continue;
     const way = spec.use === 'speaker-embedding' ? '--embedding FILE' : `--set ${[...path, 'path'].join('.')}=FILE`;

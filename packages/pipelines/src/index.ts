@@ -78,7 +78,7 @@ export * from './reference-stages.js';
 export * from './sound-presets.js';
 export * from './speaker-presets.js';
 export { trainedModel } from './trained-model.js';
-export { STAGES } from './stages.js';
+export { builtInStage, STAGES } from './stages.js';
 export { MODEL_FILES, MODEL_FORMAT, readModelConfig, type ModelConfig } from './model-config.js';
 export { modelFolder } from './model-folder.js';
 export { buildKbm } from './build-kbm.js';

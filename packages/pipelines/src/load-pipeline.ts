@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { configure, type Pipeline, type StageConfig } from './configure.js';
 import { loadConfig } from './load-config.js';
 import { MODEL_FILES } from './model-config.js';
-import { STAGES } from './stages.js';
+import { builtInStage } from './stages.js';
 
 /**
  * The pipeline that a name, a model's folder, a module, or a YAML or JSON file stands for. Each change is `path.to.option=value`, with the
@@ -18,8 +18,7 @@ export async function loadPipeline(source = 'binary-key', changes: readonly stri
 export async function readPipelineConfig(source: string, changes: readonly string[] = [], base = '.') {
   const path = base === '.' ? source : resolve(base, source);
   const isFile = /\.(ya?ml|json)$/i.test(source);
-  const isModel =
-    !STAGES.some(({ definition }) => definition.name === source) && existsSync(join(path, MODEL_FILES.config));
+  const isModel = !builtInStage(source) && existsSync(join(path, MODEL_FILES.config));
   const data = isModel ? { use: 'windowed', model: { use: 'trained', path: source } } : source;
   const config = await loadConfig(isFile ? { file: path } : { data }, changes);
   return { config: config as StageConfig, base: isFile ? dirname(path) : base };

@@ -99,3 +99,8 @@ export const STAGES: readonly AnyStageFactory[] = [
   networks.eventsPaperNetwork,
   networks.sedPaperNetwork,
 ];
+
+/** The built-in stage of a name, if there is one. */
+export function builtInStage(name: string): AnyStageFactory | undefined {
+  return STAGES.find(({ definition }) => definition.name === name);
+}

@@ -2,7 +2,7 @@ import type { RunOptions, Spec } from '@diarist/core';
 import { createContext } from '@diarist/core';
 import { isFolder } from '@diarist/io';
 import { fetchWeights } from '@diarist/nn';
-import { modelFolder, readModelConfig, STAGES, walkSpec } from '@diarist/pipelines';
+import { builtInStage, modelFolder, readModelConfig, walkSpec } from '@diarist/pipelines';
 import { existsSync } from 'node:fs';
 import { CODE } from '../generated/build.js';
 import { digest } from './digest.js';
@@ -13,7 +13,7 @@ import type { Store } from './store.js';
 /** For each value in a spec that names a plug-in, a model or another file, the hash of all that is behind it. */
 export type SpecFiles = Readonly<Record<string, string>>;
 
-export const isPlugin = ({ use }: Spec) => !STAGES.some(({ definition }) => definition.name === use);
+export const isPlugin = ({ use }: Spec) => !builtInStage(use);
 
 /** Makes a function that gives a spec's files. It reads each only once, so it serves one run. */
 export function specHasher(store: Store, options: RunOptions = {}): (spec: Spec) => Promise<SpecFiles> {

@@ -1,6 +1,14 @@
 import { ConfigError, specOf, type Annotation, type RunOptions, type Spec } from '@diarist/core';
 import { isFolder, readLabels } from '@diarist/io';
-import { configure, fetchModels, MODEL_FILES, portableSpec, readPipelineConfig, STAGES } from '@diarist/pipelines';
+import {
+  builtInStage,
+  configure,
+  fetchModels,
+  MODEL_FILES,
+  portableSpec,
+  readPipelineConfig,
+  STAGES,
+} from '@diarist/pipelines';
 import { withEmbeddingFile, withValue, type PipelineFunction, type StageConfig } from '@diarist/pipelines';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -86,7 +94,7 @@ function partsOf(entry: Entry): { use: string; name?: string } & Record<string, 
 }
 
 function holdsLabels(use: string, path: string): boolean {
-  if (STAGES.some(({ definition }) => definition.name === use)) return false;
+  if (builtInStage(use)) return false;
   return isFolder(path) ? !existsSync(join(path, MODEL_FILES.config)) : LABEL_FILE.test(use);
 }
 
