@@ -32,6 +32,22 @@ export function audioFromSamples(samples: Float32Array, sampleRate: Hertz, id = 
   };
 }
 
+/** A range of some audio, on a clock that starts with it. Nothing is read until it is. */
+export function cropAudio(audio: Audio, { start, end }: Segment): Audio {
+  const { id, sampleRate } = audio;
+  return {
+    id,
+    sampleRate,
+    get duration() {
+      if (audio.duration === undefined) return undefined;
+      const [from, to] = sampleRange({ start, end: Math.min(end, audio.duration) }, sampleRate);
+      return Math.max(0, to - from) / sampleRate;
+    },
+    blocks: (range) =>
+      audio.blocks({ start: start + (range?.start ?? 0), end: Math.min(end, start + (range?.end ?? Infinity)) }),
+  };
+}
+
 /** A window of a recording, from its samples. The last is held up to `length` samples, so that a DC offset makes no step. */
 export function windowOf(audio: Audio, start: Seconds, samples: Float32Array, length: number): Audio {
   const filled = samples.length < length ? new Float32Array(length).fill(samples.at(-1) ?? 0) : samples;

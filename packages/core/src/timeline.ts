@@ -40,11 +40,11 @@ export function difference(a: Timeline, b: Timeline): Timeline {
   return crop(a, gaps(b, { start: -Infinity, end: Infinity }));
 }
 
-/** The times inside `within` that the timeline leaves out. By default, those between its segments. */
-export function gaps(timeline: Timeline, within: Segment = extent(timeline)): Timeline {
+/** The times inside `range` that the timeline leaves out. By default, those between its segments. */
+export function gaps(timeline: Timeline, range: Segment = extent(timeline)): Timeline {
   const starts = [-Infinity, ...timeline.map(({ end }) => end)];
   const outside = starts.map((start, i) => ({ start, end: timeline.at(i)?.start ?? Infinity }));
-  return crop(outside, [within]);
+  return crop(outside, [range]);
 }
 
 /** The parts of the segments that lie in a region. Each part keeps its segment's other fields, such as a label. */
@@ -59,6 +59,15 @@ export function crop<T extends Segment>(segments: readonly T[], region: Timeline
     }
   }
   return parts;
+}
+
+/** The parts of the segments that lie in a range, on a clock that starts with it. */
+export function within<T extends Segment>(segments: readonly T[], range: Segment): T[] {
+  return crop(segments, [range]).map((part) => ({
+    ...part,
+    start: part.start - range.start,
+    end: part.end - range.start,
+  }));
 }
 
 /** The shortest segment that holds them all; empty, at zero, if there are none. */

@@ -1,7 +1,7 @@
 export { findAudio, holdsAudio } from './audio/find-audio.js';
 export { formatWav } from './audio/format-wav.js';
 export { withKept } from './audio/keep-decoded.js';
-export { openAudio, resampleAudio, type AudioFile, type AudioOptions } from './audio/open-audio.js';
+export { LONGEST_AUDIO, openAudio, resampleAudio, type AudioFile, type AudioOptions } from './audio/open-audio.js';
 export { sniff } from './audio/sniff.js';
 export { withSpooled } from './audio/spool.js';
 export { findFiles, isFolder } from './files/find-files.js';

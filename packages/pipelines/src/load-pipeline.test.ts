@@ -53,3 +53,10 @@ test("a change deep inside a preset keeps the preset's other choices", async () 
   const { spec } = await loadPipeline('binary-key-2011', ['features.spectrum.step=0.005']);
   expect(spec?.features).toMatchObject({ coefficients: 19, spectrum: { window: 0.025, step: 0.005 } });
 });
+
+test.each(['./bare', './folder'])('a module is found as %s, without its extension', async (name) => {
+  const code = 'module.exports = () => [];';
+  const files = [save('short/bare.js', code), save('short/folder/index.js', code)];
+  const { spec } = await loadPipeline(save('short/pipeline.yaml', `speech: ${name}`));
+  expect(spec?.speech).toEqual({ use: files.find((file) => file.includes(name.slice(2))) });
+});

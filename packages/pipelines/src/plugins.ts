@@ -2,6 +2,7 @@ import { ConfigError, defineStage, DiaristError, messageOf } from '@diarist/core
 import type { AnyStageFactory, Context, Kind, StageDefinition } from '@diarist/core';
 import { resolve as resolveImport } from 'import-meta-resolve';
 import { realpathSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, isAbsolute, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import * as z from 'zod';
@@ -20,15 +21,22 @@ type Definition = StageDefinition<never, unknown, z.ZodRawShape, never>;
 
 /** The file of a module, by its path from a folder, or of a package that is installed there. */
 export function locatePlugin(name: string, base = '.'): string | undefined {
-  try {
-    const isPath =
-      name.startsWith('.') || isAbsolute(name) || statSync(resolve(base, name), { throwIfNoEntry: false })?.isFile();
-    const from = pathToFileURL(resolve(base, 'configuration')).href;
-    const path = realpathSync(isPath ? resolve(base, name) : fileURLToPath(resolveImport(name, from)));
-    return statSync(path).isFile() ? path : undefined;
-  } catch {
-    return undefined;
+  const from = pathToFileURL(resolve(base, 'configuration')).href;
+  // As a path, as `import` finds a package, and as `require` finds a folder or a file without its extension.
+  const ways = [
+    () => resolve(base, name),
+    () => fileURLToPath(resolveImport(name, from)),
+    () => createRequire(from).resolve(name),
+  ];
+  for (const way of ways) {
+    try {
+      const path = way();
+      if (isAbsolute(path) && statSync(path).isFile()) return realpathSync(path);
+    } catch {
+      // The next may find it.
+    }
   }
+  return undefined;
 }
 
 const factories = new Map<string, AnyStageFactory>();

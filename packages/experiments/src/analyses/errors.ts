@@ -19,7 +19,7 @@ export function errorRates({ total }: Report): ErrorRates {
   };
 }
 
-const diarizeEach = ({ pipeline, each }: Trial) => each((audio, context) => context.call(pipeline, { audio }));
+const diarizeEach = ({ pipeline, each }: Trial) => each((recording, context) => context.call(pipeline, recording));
 
 /** DER with its parts: tables 1 and 2 of Werning and Haeb-Umbach. */
 export function analyzeErrors(options: StudyOptions): Promise<(RowNames & ErrorRates)[]> {

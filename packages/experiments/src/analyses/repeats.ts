@@ -51,7 +51,7 @@ export function analyzeRepeats(options: StudyOptions): Promise<(RowNames & Recor
     if (!spec?.model) throw new ConfigError(`${names.pipeline} has no model, and so no activities to take a loss of.`);
     const load = await configureStage(windowModelKind, spec.model as StageConfig);
     const entries = new Map(manifests.get(folder)?.map((entry) => [entry.id, entry]));
-    const outcomes = await each(async (audio, context, { id, path, segments }) => {
+    const outcomes = await each(async ({ audio }, context, { id, path, segments }) => {
       const entry = entries.get(id);
       if (entry?.added.length !== 2)
         throw new InputError(`${path} does not have two added events. Give a dmultimix set.`);

@@ -4,13 +4,13 @@ import {
   type Annotation,
   type Audio,
   type Context,
-  type Region,
+  type Recording,
   type RunOptions,
 } from '@diarist/core';
-import { openAudio } from '@diarist/io';
 import { score, type Report, type ScoreOptions } from '@diarist/metrics';
-import { loadPipeline, type Pipeline } from '@diarist/pipelines';
+import { loadPipeline, withAudio, type Pipeline } from '@diarist/pipelines';
 import { availableParallelism } from 'node:os';
+import { scoredRegions } from '../data/parts.js';
 import { readDataset, type DatasetItem } from '../data/read-dataset.js';
 import { shortNames } from '../runs/names.js';
 
@@ -31,7 +31,7 @@ export interface Trial {
   readonly folder: string;
   readonly pipeline: Pipeline;
   /** Visits each recording. Stages that are called alike on its audio through the context run once. */
-  readonly each: <T>(visit: (audio: Audio, context: Context, item: DatasetItem) => Promise<T>) => Promise<T[]>;
+  readonly each: <T>(visit: (recording: Recording, context: Context, item: DatasetItem) => Promise<T>) => Promise<T[]>;
   /** The strict score of what was found in the recordings, inside any UEM. */
   readonly score: (found: readonly Annotation[], options?: ScoreOptions) => Report;
 }
@@ -45,8 +45,7 @@ export async function study<Row>(options: StudyOptions, analyze: (trial: Trial) 
   const [setNames, pipelineNames] = [options.sets, options.pipelines].map(shortNames);
   const rows: Row[] = [];
   for (const [s, items] of sets.entries()) {
-    // Without a UEM all time is scored, as "diarist score" does.
-    const uem: Region[] = items.map(({ id, region }) => ({ id, segments: region ?? [{ start: 0, end: 48 * 3600 }] }));
+    const uem = scoredRegions(items);
     const references = items.map(({ id, segments }) => ({ id, segments }));
     for (const [p, pipeline] of pipelines.entries()) {
       const names = { set: setNames[s], pipeline: pipelineNames[p] };
@@ -54,7 +53,9 @@ export async function study<Row>(options: StudyOptions, analyze: (trial: Trial) 
         const results = [];
         for (const [i, item] of items.entries()) {
           options.onProgress?.({ task: `${names.pipeline} on ${names.set}`, fraction: i / items.length });
-          results.push(await visit(await openAudio(item.path), context, item));
+          const { id, path, part } = item;
+          const use = (audio: Audio) => visit({ audio, region: part }, context, item);
+          results.push(await withAudio(path, { id, signal: options.signal }, use));
         }
         return results;
       };

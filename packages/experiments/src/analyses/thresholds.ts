@@ -14,8 +14,8 @@ export function analyzeThresholds(options: StudyOptions): Promise<ThresholdError
   return study(options, async ({ names, pipeline: { spec }, each, score }) => {
     if (!spec || !('threshold' in spec)) throw new ConfigError(`${names.pipeline} has no threshold to sweep.`);
     const variants = await Promise.all(THRESHOLDS.map((threshold) => configure({ ...spec, threshold })));
-    const found = await each((audio, context) =>
-      Promise.all(variants.map((variant) => context.call(variant, { audio }))),
+    const found = await each((recording, context) =>
+      Promise.all(variants.map((variant) => context.call(variant, recording))),
     );
     return THRESHOLDS.map((threshold, i) => ({
       ...names,

@@ -5,3 +5,6 @@ export function digest(data: unknown): string {
   const bytes = ArrayBuffer.isView(data) ? (data as Uint8Array) : JSON.stringify(data);
   return createHash('sha256').update(bytes).digest('hex');
 }
+
+/** The first 96 bits of that, which names of files and checkpoints hold. */
+export const shortDigest = (data: unknown) => digest(data).slice(0, 24);

@@ -1,6 +1,5 @@
 import { locatePlugin } from '@diarist/pipelines';
-import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
 /** Whatever stands between two quotation marks on a line. Both marks may serve again, so no apostrophe can hide a string. */
@@ -20,7 +19,7 @@ export function moduleFiles(entry: string): string[] {
       const isImport = IMPORTED.test(source.slice(Math.max(0, index - 20), index - 1));
       if (!isImport && !/\.\w+$/.test(text)) continue;
       const found = isImport
-        ? locateImport(text, file)
+        ? locatePlugin(text, dirname(file))
         : [dirname(file), '.'].map((from) => locateFile(text, from)).find(Boolean);
       if (found) files.add(isImport && !text.startsWith('.') ? (manifestOf(found) ?? found) : found);
     }
@@ -29,16 +28,6 @@ export function moduleFiles(entry: string): string[] {
 }
 
 const locateFile = (path: string, from: string) => locatePlugin(/^[./]/.test(path) ? path : `./${path}`, from);
-
-function locateImport(name: string, file: string): string | undefined {
-  try {
-    // CommonJS may leave an extension out.
-    const found = locatePlugin(name, dirname(file)) ?? createRequire(file).resolve(name);
-    return existsSync(found) ? found : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 function manifestOf(file: string): string | undefined {
   for (let folder = dirname(file); folder.includes(`${sep}node_modules${sep}`); folder = dirname(folder))

@@ -1,9 +1,10 @@
-import { sampleRange, type Audio, type Context } from '@diarist/core';
+import { groupBy, sampleRange, type Audio, type Context, type Segment } from '@diarist/core';
 import { SAMPLE_RATE } from '@diarist/diarizer';
-import { fileError, openAudio, readText, writeWhole } from '@diarist/io';
-import { createHash } from 'node:crypto';
+import { fileError, readText, writeWhole } from '@diarist/io';
+import { withAudio } from '@diarist/pipelines';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { shortDigest } from '../cache/digest.js';
 
 /** Recordings, decoded once into one file of floats, which every thread can read any part of. It is plain data. */
 export interface SampleStore {
@@ -14,9 +15,10 @@ export interface SampleStore {
 
 const BLOCK = 1 << 16;
 
-/** A hash of some data. */
-export function digest(data: unknown): string {
-  return createHash('sha256').update(JSON.stringify(data)).digest('hex').slice(0, 24);
+/** A file, or a range of one. */
+export interface Excerpt {
+  readonly path: string;
+  readonly range?: Segment;
 }
 
 /** What tells that a file has not changed. */
@@ -29,26 +31,35 @@ export function stamp(path: string): unknown {
   }
 }
 
-/** Decodes audio files into a folder, unless the very same files are there already. */
-export async function storeSamples(files: readonly string[], folder: string, context: Context): Promise<SampleStore> {
-  const name = join(folder, `samples-${digest(files.map(stamp))}`);
+/** Decodes audio into a folder, unless the very same is there already. Each file is decoded once, so its ranges must come in a row. */
+export async function storeSamples(
+  excerpts: readonly Excerpt[],
+  folder: string,
+  context: Context,
+): Promise<SampleStore> {
+  const stamps = excerpts.map(({ path, range }) => (range ? [stamp(path), range] : stamp(path)));
+  const name = join(folder, `samples-${shortDigest(stamps)}`);
   const [path, index, draft] = [`${name}.f32`, `${name}.json`, `${name}.${process.pid}.part`];
   if (fs.existsSync(index) && fs.existsSync(path)) {
     const starts = JSON.parse(readText(index)) as number[];
-    if (fs.statSync(path).size === 4 * starts[files.length]) return { path, starts };
+    if (fs.statSync(path).size === 4 * starts[excerpts.length]) return { path, starts };
   }
   fs.mkdirSync(folder, { recursive: true });
   const starts = [0];
   const descriptor = fs.openSync(draft, 'w');
   try {
     let length = 0;
-    for (const [i, file] of files.entries()) {
-      for await (const block of (await openAudio(file, { sampleRate: SAMPLE_RATE })).blocks()) {
-        fs.writeFileSync(descriptor, block);
-        length += block.length;
-      }
-      starts.push(length);
-      await context.progress('decoding', i / files.length);
+    for (const [file, own] of groupBy(excerpts, (excerpt) => excerpt.path)) {
+      await withAudio(file, { signal: context.signal }, async (audio) => {
+        if (own.length > 1) audio.keep?.();
+        for (const { range } of own) {
+          for await (const block of audio.blocks(range)) {
+            fs.writeFileSync(descriptor, block);
+            length += block.length;
+          }
+          await context.progress('decoding', starts.push(length) / (excerpts.length + 1));
+        }
+      });
     }
     fs.renameSync(draft, path);
   } finally {

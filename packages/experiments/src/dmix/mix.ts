@@ -1,6 +1,7 @@
 import {
   ConfigError,
   createContext,
+  cropAudio,
   deriveSeed,
   groupBy,
   InputError,
@@ -13,6 +14,7 @@ import { SAMPLE_RATE } from '@diarist/diarizer';
 import { formatLabels, formatUem, formatWav, openAudio, writeWhole } from '@diarist/io';
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { cutOut } from '../data/parts.js';
 import { readClips, type Clip } from '../data/read-clips.js';
 import { readDataset, type DatasetItem } from '../data/read-dataset.js';
 import { createDice, type Dice } from '../mixing/dice.js';
@@ -85,7 +87,7 @@ async function mixSet(
 ) {
   const manifest: Manifest = { ...MANIFEST_FORMAT, seed: recipe.seed, recordings: [], leftOut: [] };
   const annotations: Annotation[] = [];
-  for (const [i, { id, path, segments, region }] of items.entries()) {
+  for (const [i, { id, path, range, segments, region }] of items.map(cutOut).entries()) {
     await context.progress(`mixing ${name}`, i / items.length);
     const present = new Set(segments.map(({ label }) => label.toLowerCase()));
     const choices = Object.entries(recipe[group]).filter(([, label]) => !present.has(label.toLowerCase()));
@@ -96,7 +98,8 @@ async function mixSet(
       });
       continue;
     }
-    const samples = await readSamples(await openAudio(path), { start: 0, end: LONGEST + 1 });
+    const audio = await openAudio(path);
+    const samples = await readSamples(range ? cropAudio(audio, range) : audio, { start: 0, end: LONGEST + 1 });
     if (samples.length > LONGEST * SAMPLE_RATE)
       throw new InputError(`${path}: it is over ${LONGEST / 60} minutes long. Split it.`);
 

@@ -1,13 +1,12 @@
-import { groupBy, InputError, intersection, type Annotation, type Region } from '@diarist/core';
+import { groupBy, InputError, type Annotation } from '@diarist/core';
 import { score, type Note, type Protocol, type Report, type ScoreOptions } from '@diarist/metrics';
 import { digest } from '../cache/digest.js';
 import type { Store } from '../cache/store.js';
+import { scoredRegions } from '../data/parts.js';
 import { CODE } from '../generated/build.js';
 import type { Found, Recording } from '../runs/gather.js';
 import type { System } from '../runs/systems.js';
 import type { DatasetResult, SystemResult, Turns } from './results.js';
-
-const ALL_TIME = [{ start: 0, end: 48 * 3600 }];
 
 /** How to score. */
 export interface Scoring {
@@ -30,7 +29,7 @@ export function summarize(
   const kept = [...recordings.keys()].filter((r) => faults[r] === undefined);
   if (kept.length === 0) throw new InputError(`No recording could be read. ${faults[0] ?? ''}`);
   const references = kept.map((r) => ({ id: recordings[r].id, segments: recordings[r].segments }));
-  const regions = regionsOf(kept.map((r) => recordings[r]));
+  const regions = scoredRegions(kept.map((r) => recordings[r]));
   const notes: Note[] = recordings.flatMap(({ id }, r) =>
     faults[r] === undefined
       ? []
@@ -91,12 +90,6 @@ export function summarize(
     notes,
     turns: { references, regions, systems },
   };
-}
-
-/** If any recording has a scored region, the others are scored whole. */
-function regionsOf(recordings: readonly Recording[]): Region[] | undefined {
-  if (!recordings.some(({ region, part }) => region ?? part)) return undefined;
-  return recordings.map(({ id, region = ALL_TIME, part = ALL_TIME }) => ({ id, segments: intersection(region, part) }));
 }
 
 function speedOf(all: readonly Found[]): Pick<SystemResult, 'speed' | 'earlierSpeed' | 'threads'> {

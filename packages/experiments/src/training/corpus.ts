@@ -1,9 +1,11 @@
 import { groupBy, InputError, type Context, type LabelledSegment, type Timeline } from '@diarist/core';
-import { findAudio } from '@diarist/io';
+import { findAudio, recordingId } from '@diarist/io';
 import { dirname, join } from 'node:path';
+import { shortDigest } from '../cache/digest.js';
+import { cutOut } from '../data/parts.js';
 import { readClips } from '../data/read-clips.js';
 import { readDataset } from '../data/read-dataset.js';
-import { digest, storeSamples, type SampleStore } from '../data/sample-store.js';
+import { storeSamples, type Excerpt, type SampleStore } from '../data/sample-store.js';
 import type { Recipe } from './recipe.js';
 
 /** A recording in a store: a clip of one class, or one of a data set with its reference. */
@@ -23,8 +25,7 @@ export interface Corpus {
   readonly backgrounds: readonly number[];
 }
 
-interface Item extends Omit<Entry, 'index'> {
-  readonly path: string;
+interface Item extends Omit<Entry, 'index'>, Excerpt {
   readonly source: string;
 }
 
@@ -38,7 +39,11 @@ export async function readCorpus(recipe: Recipe, context: Context): Promise<Corp
   const { data, mix, validation } = recipe;
   const readSets = async (sources: Recipe['data'] = []): Promise<Item[]> => {
     const sets = await Promise.all(sources.map((source) => readDataset(source, context)));
-    return sets.flat().map(({ id, ...item }) => ({ ...item, source: id }));
+    // Parts of one file share its voices and its room, and may overlap.
+    return sets
+      .flat()
+      .map(cutOut)
+      .map(({ id, ...item }) => ({ ...item, source: item.range ? recordingId(item.path) : id }));
   };
   const all = mix
     ? mix.clips.flatMap(readClips).map((clip): Item => ({ ...clip, segments: [] }))
@@ -53,13 +58,20 @@ export async function readCorpus(recipe: Recipe, context: Context): Promise<Corp
   const odd = Object.keys(mix?.weights ?? {}).find((label) => !classes.includes(label));
   if (odd) throw new InputError(`mix.weights names "${odd}", and no clip is of that class.`);
 
-  const backgrounds = findAudio(mix?.backgrounds ?? []);
-  const files = [...new Set([...[...all, ...given].map(({ path }) => path), ...backgrounds])];
-  const indices = new Map(files.map((path, index) => [path, index]));
-  const indexOf = (path: string) => indices.get(path) ?? -1;
-  const entry = ({ path, label, segments, region }: Item): Entry => ({ index: indexOf(path), label, segments, region });
+  const backgrounds = findAudio(mix?.backgrounds ?? []).map((path) => ({ path }));
+  const keyOf = ({ path, range }: Excerpt) => JSON.stringify([path, range]);
+  const byFile = [...groupBy<Excerpt, string>([...all, ...given, ...backgrounds], ({ path }) => path).values()];
+  const excerpts = new Map(byFile.flat().map((excerpt) => [keyOf(excerpt), excerpt]));
+  const indices = new Map([...excerpts.keys()].map((key, index) => [key, index]));
+  const indexOf = (excerpt: Excerpt) => indices.get(keyOf(excerpt)) ?? -1;
+  const entry = ({ label, segments, region, ...excerpt }: Item): Entry => ({
+    index: indexOf(excerpt),
+    label,
+    segments,
+    region,
+  });
   return {
-    store: await storeSamples(files, cacheFolder(recipe), context),
+    store: await storeSamples([...excerpts.values()], cacheFolder(recipe), context),
     classes,
     training: training.map(entry),
     validation: (validation ? given : held.size > 0 ? [...held] : training).map(entry),
@@ -70,7 +82,7 @@ export async function readCorpus(recipe: Recipe, context: Context): Promise<Corp
 /** A share of each class's sources, chosen by their names alone, so that every run and seed holds out the same. */
 function holdOut(items: readonly Item[], share: number): Set<Item> {
   const held = [...groupBy(items, ({ label }) => label).values()].flatMap((own) => {
-    const sources = [...groupBy(own, ({ source }) => digest(source))].sort(([a], [b]) => (a < b ? -1 : 1));
+    const sources = [...groupBy(own, ({ source }) => shortDigest(source))].sort(([a], [b]) => (a < b ? -1 : 1));
     const count = Math.min(sources.length - 1, Math.round(share * sources.length));
     return sources.slice(0, count).flatMap(([, group]) => group);
   });

@@ -7,6 +7,7 @@ import {
   readSamples,
   sampleRange,
   windowOf,
+  within,
   type Audio,
   type LabelledSegment,
   type Seconds,
@@ -28,14 +29,6 @@ const SHORT = 0.05;
 const MOST_FILTERED = 1000;
 
 const classesIn = (segments: readonly LabelledSegment[]) => new Set(segments.map(({ label }) => label)).size;
-
-function within(segments: readonly LabelledSegment[], start: Seconds, end: Seconds): LabelledSegment[] {
-  return crop(segments, [{ start, end }]).map((part) => ({
-    ...part,
-    start: part.start - start,
-    end: part.end - start,
-  }));
-}
 
 async function cut(audio: Audio, start: Seconds, end: Seconds, window: Seconds): Promise<Audio> {
   return windowOf(audio, start, await readSamples(audio, { start, end }), Math.round(window * SAMPLE_RATE));
@@ -73,7 +66,7 @@ export function mixedExamples(
       const audio = audioFromSamples(samples, SAMPLE_RATE);
       for (let i = 0; i < count && examples.length < size; i++) {
         const start = Math.floor(dice.random() * Math.max(0, duration - window) * 100) / 100;
-        const segments = within(scene.segments, start, start + window);
+        const segments = within(scene.segments, { start, end: start + window });
         const [from, to] = sampleRange({ start, end: start + window }, SAMPLE_RATE);
         if (classesIn(segments) <= capacity)
           examples.push({ audio: windowOf(audio, start, samples.subarray(from, to), to - from), segments });
@@ -94,7 +87,7 @@ export function listWindows({ store, training }: Corpus, window: Seconds, capaci
       return Array.from({ length: hops + 1 }, (_, hop) => {
         const start = Math.max(first, Math.min(first + (hop * window) / 2, last - window));
         const end = Math.min(last, start + window);
-        return { index, start, end, segments: within(segments, start, end) };
+        return { index, start, end, segments: within(segments, { start, end }) };
       });
     });
   });

@@ -5,7 +5,8 @@ import { formatSafetensors, parseSafetensors } from '@diarist/nn';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { digest, stamp } from '../data/sample-store.js';
+import { shortDigest } from '../cache/digest.js';
+import { stamp } from '../data/sample-store.js';
 import { cacheFolder } from './corpus.js';
 import type { Recipe } from './recipe.js';
 
@@ -18,7 +19,7 @@ export function cachedInputs({ inputs, frozen }: BuiltNetwork, recipe: Recipe): 
   const withStamps = (_: string, value: unknown) =>
     typeof value === 'string' && existsSync(value) ? JSON.stringify(stamp(value)) : value;
   const cached = frozen.map((name) => {
-    const key = digest([JSON.stringify(specOf(inputs[name]), withStamps), recipe.window]);
+    const key = shortDigest([JSON.stringify(specOf(inputs[name]), withStamps), recipe.window]);
     const stage = async (window: Audio, context: Context): Promise<Frames> => {
       const hash = createHash('sha1');
       for await (const block of window.blocks()) hash.update(block);

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { digest, storedLength } from '../data/sample-store.js';
+import { shortDigest } from '../cache/digest.js';
+import { storedLength } from '../data/sample-store.js';
 import type { Plan } from './shard-task.js';
 import type { StartingPoint } from './starting-point.js';
 
@@ -20,7 +21,7 @@ export function identify({ recipe, corpus, network }: Plan, { parent }: Starting
     network,
     from: parent?.hash,
     mix: mix && { ...mix, clips: undefined, backgrounds: undefined },
-    data: digest([training, corpus.backgrounds.map(lengthOf)]),
+    data: shortDigest([training, corpus.backgrounds.map(lengthOf)]),
   };
   // A class's weight may be named "path" too, and is a number.
   const plain = (key: string, value: unknown) => (key === 'path' && typeof value === 'string' ? null : (value ?? null));

@@ -32,7 +32,9 @@ export interface AudioFile extends Audio {
 
 const DEFAULT_RATE: Hertz = 16000;
 const RATES: readonly [Hertz, Hertz] = [2000, 768000];
-const LONGEST: Seconds = 48 * 3600;
+
+/** The longest recording that is read. */
+export const LONGEST_AUDIO: Seconds = 48 * 3600;
 
 /**
  * Opens an audio file by its content, whatever its name: WAV, FLAC, MP3, Vorbis or Opus, and through ffmpeg the rest.
@@ -95,7 +97,8 @@ function atRate(
   if (odd !== undefined)
     throw new InputError(`a sample rate of ${odd} Hz is not a whole number from ${RATES.join(' to ')}.`);
   const refuseLong = (length: Seconds) => {
-    if (length > LONGEST) throw new InputError(`it is, or claims to be, over ${LONGEST / 3600} hours long. Split it.`);
+    if (length > LONGEST_AUDIO)
+      throw new InputError(`it is, or claims to be, over ${LONGEST_AUDIO / 3600} hours long. Split it.`);
   };
   refuseLong(estimate ?? 0);
 

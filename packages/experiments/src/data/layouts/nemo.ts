@@ -1,5 +1,14 @@
 import { InputError, messageOf, type Region } from '@diarist/core';
-import { forEachLine, normalizeId, readLabels, readText, readUem, recordingId, splitLines } from '@diarist/io';
+import {
+  forEachLine,
+  LONGEST_AUDIO,
+  normalizeId,
+  readLabels,
+  readText,
+  readUem,
+  recordingId,
+  splitLines,
+} from '@diarist/io';
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import type { Listing } from '../pair-up.js';
@@ -48,7 +57,7 @@ export async function listNemo({ audio: manifest, labels, uem }: DatasetSource):
     const ids = [uniq_id ? normalizeId(uniq_id) : start > 0 ? `${stem}@${start}` : stem, stem];
     const [rttm, scored] = [rttm_filepath, uem_filepath].map((path) => (path ? listedPath(path, manifest) : undefined));
     const [reference, regions] = [labels ?? (rttm && existsSync(rttm) ? rttm : undefined), uem ?? scored];
-    const part = start > 0 || duration ? [{ start, end: start + (duration ?? 48 * 3600) }] : undefined;
+    const part = start > 0 || duration ? [{ start, end: start + (duration ?? LONGEST_AUDIO) }] : undefined;
     parts.push({
       recording: { id: ids[0], path: listedPath(audio_filepath, manifest), part },
       references: reference ? await lookUp(reference, ids, readLabels) : [],
