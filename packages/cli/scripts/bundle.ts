@@ -3,6 +3,7 @@ import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import manifest from '../package.json' with { type: 'json' };
+import { resolve } from 'node:path';
 import { licencesOf } from './licences.js';
 
 const external = Object.keys({
@@ -21,6 +22,17 @@ const common: BuildOptions = {
 
 /** The source files of all the bundles. */
 const bundled: string[] = [];
+
+/** The packages are taken from their sources, so that each bundle holds only the modules that it uses. */
+const fromSource: Plugin = {
+  name: 'from-source',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@diarist\// }, ({ path }) => {
+      const [, name, entry = 'index'] = path.split('/');
+      return { path: resolve('..', name, 'src', `${entry}.ts`), sideEffects: false };
+    });
+  },
+};
 
 /** commander loads child_process, and with it Node's network modules, only for a feature that is not used here. */
 const withoutSpawning: Plugin = {
@@ -41,7 +53,7 @@ async function bundleProgram(name: string, leftOut: readonly string[], command: 
     format: 'cjs',
     external: [...external, ...leftOut],
     define: { 'import.meta.url': 'bundleUrl' },
-    plugins: [withoutSpawning],
+    plugins: [fromSource, withoutSpawning],
     write: false,
   });
   bundled.push(...Object.keys(metafile?.inputs ?? {}));
@@ -56,12 +68,13 @@ rmSync('dist', { recursive: true, force: true });
 await build({
   ...common,
   entryPoints: {
-    'mp3-worker': '../io/dist/mp3-worker.js',
-    'session-worker': '../nn/dist/session-worker.js',
-    'batch-task': '../pipelines/dist/batch-task.js',
-    'job-worker': '../experiments/dist/job-worker.js',
-    'shard-worker': '../experiments/dist/shard-worker.js',
+    'mp3-worker': '../io/src/mp3-worker.ts',
+    'session-worker': '../nn/src/session-worker.ts',
+    'batch-worker': '../pipelines/src/batch-worker.ts',
+    'job-worker': '../experiments/src/job-worker.ts',
+    'shard-worker': '../experiments/src/shard-worker.ts',
   },
+  plugins: [fromSource],
   outdir: 'dist',
   format: 'esm',
   external: [...external, 'yaml'],

@@ -18,7 +18,7 @@ export interface BatchTask {
 }
 
 /** Diarizes one recording of a batch, which fails alone. */
-export default async function runTask({ pipeline, input, options }: BatchTask): Promise<Outcome> {
+export async function runTask({ pipeline, input, options }: BatchTask): Promise<Outcome> {
   const { id } = options;
   const warnings: string[] = [];
   try {

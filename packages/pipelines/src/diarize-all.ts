@@ -2,7 +2,7 @@ import { startPool } from '@diarist/io';
 import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import runTask, { type BatchTask, type Outcome } from './batch-task.js';
+import { runTask, type BatchTask, type Outcome } from './batch-task.js';
 import { portableSpec } from './configure.js';
 import { findRecordings, type BatchItem } from './find-recordings.js';
 import { prepare, type DiarizeOptions } from './options.js';
@@ -13,7 +13,7 @@ export type BatchOptions = Omit<DiarizeOptions, 'id' | 'speech' | 'region' | 'on
 /** Starting a thread costs about as much as diarizing this many bytes of compressed audio. */
 const BYTES_PER_THREAD = 1e6;
 /** The path holds from the sources, from `dist` and from the command line's bundle. */
-const WORKER_URL = new URL('../dist/batch-task.js', import.meta.url).href;
+const WORKER_URL = new URL('../dist/batch-worker.js', import.meta.url).href;
 
 /**
  * Diarizes files and folders, on all cores unless `threads` says otherwise, and yields their outcomes in order.
