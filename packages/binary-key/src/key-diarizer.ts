@@ -1,13 +1,15 @@
 import {
+  allowedTimes,
+  ANY_COUNT,
   crop,
   defineStage,
-  specOf,
   frameSpan,
-  toTimeline,
   intersection,
   numberLabels,
   pipelineKind,
+  specOf,
   timelineToMask,
+  toTimeline,
 } from '@diarist/core';
 import { labelFrames } from './recording/label-frames.js';
 import { completeLabels, toTurns } from './recording/to-turns.js';
@@ -20,7 +22,8 @@ export const keyDiarizer = defineStage({
   description: 'Speaker diarization by binary keys, over any features and speech detector.',
   options: keyOptions,
   slots: keySlots,
-  async run({ audio, speakers = { min: 1, max: Infinity }, speech: given, region, hints }, settings, context) {
+  async run(recording, settings, context) {
+    const { audio, speakers = ANY_COUNT, speech: given, hints } = recording;
     // Started together, the two share one pass over the audio if they take the same spectra.
     const [own, other] = [settings.features, settings.speech].map((stage) => JSON.stringify(specOf(stage)?.spectrum));
     if (!given && own !== other) audio.keep?.();
@@ -28,8 +31,7 @@ export const keyDiarizer = defineStage({
       context.call(settings.features, audio),
       given ?? context.call(settings.speech, audio),
     ]);
-    const whole = [{ start: 0, end: audio.duration ?? Infinity }];
-    const allowed = region ? intersection(region, whole) : whole;
+    const allowed = allowedTimes(recording);
     const speech = intersection(detected, allowed);
 
     const mask = timelineToMask(speech, frames);

@@ -53,7 +53,7 @@ export function runAnalyze(
     throw new ConfigError('--plot takes an .svg file, and only "thresholds" has a plot.');
   return interruptible(async (signal) => {
     const options = { sets, pipelines: pipeline, changes: set, signal, onProgress: progressDisplay(), onWarning: tell };
-    const rows = await ANALYSES[analysis]({ ...options, ...(threads && { threads }) });
+    const rows = await ANALYSES[analysis]({ ...options, threads });
     if (plot) writeWhole(plot, await drawThresholds(rows as ThresholdErrors[]));
     if (format === 'json') return print(`${JSON.stringify(rows, undefined, 2)}\n`);
     const cell = ([key, value]: [string, string | number]) =>

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { DiarizeFlags } from './diarize/diarize.js';
-import { collect, count, number } from './flag-values.js';
+import { collect, count, number, threadsOption } from './flag-values.js';
 
 export function addDiarizeCommand(program: Command): void {
   program
@@ -25,7 +25,7 @@ export function addDiarizeCommand(program: Command): void {
     .option('--uem <uem>', 'diarize only the regions in a UEM file or folder')
     .option('--channel <n>', 'take one channel, counted from 1, instead of the mix', count)
     .addOption(new Option('--device <device>', 'where to compute').choices(['auto', 'cpu', 'gpu']))
-    .option('--threads <n>', 'threads to use (default: all cores)', count)
+    .addOption(threadsOption())
     .option(
       '-f, --format <format>',
       "rttm, json, tsv, audacity, textgrid, vtt or html (default: by -o's extension, or rttm)",

@@ -1,10 +1,10 @@
 import { Option, type Command } from 'commander';
 import type { CompareFlags, RunFlags, WorkerFlags } from './experiments/flags.js';
-import { collect, count, number } from './flag-values.js';
+import { collect, formatOption, jsonOption, number, threadsOption } from './flag-values.js';
 
 const withWork = (command: Command) =>
   command
-    .option('--threads <n>', 'threads to use (default: all cores)', count)
+    .addOption(threadsOption())
     .option('--cache <dir>', "where to keep stages' outputs (default: $DIARIST_CACHE, or ~/.cache/diarist)")
     .option('--no-cache', 'neither read nor write the cache, so that everything is timed')
     .option('--cache-size <MiB>', 'the most that the cache may hold (default: 2048)', number);
@@ -13,16 +13,8 @@ const withOutput = (command: Command) =>
   withWork(command)
     .option('--embedding <file>', 'an ONNX file, for every pipeline with a speaker embedding')
     .option('--queue <url>', 'have the workers of this Redis server do the work')
-    .addOption(
-      new Option('-f, --format <format>', 'the form of the output').choices([
-        'table',
-        'json',
-        'csv',
-        'markdown',
-        'latex',
-      ]),
-    )
-    .addOption(new Option('--json', 'the same as -f json').implies({ format: 'json' }))
+    .addOption(formatOption('table', 'json', 'csv', 'markdown', 'latex'))
+    .addOption(jsonOption())
     .option('--html <file>', 'also write a report, in which to see and hear the errors')
     .option('--html-audio <MiB>', 'the most audio that the report holds; 0 for none (default: 32)', number);
 

@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 
 export function number(text: string): number {
   if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
@@ -11,3 +11,10 @@ export function count(text: string): number {
 }
 
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export const threadsOption = () => new Option('--threads <n>', 'threads to use (default: all cores)').argParser(count);
+
+export const formatOption = (...formats: string[]) =>
+  new Option('-f, --format <format>', 'the form of the output').choices(formats);
+
+export const jsonOption = () => new Option('--json', 'the same as -f json').implies({ format: 'json' });

@@ -1,3 +1,4 @@
+import { groupBy } from './group-by.js';
 import { byTime, toTimeline, type Segment, type Timeline } from './timeline.js';
 import type { Seconds } from './units.js';
 
@@ -39,18 +40,6 @@ export interface Region {
   readonly id: string;
   readonly channel?: string;
   readonly segments: readonly Segment[];
-}
-
-/** Items by a key of each, in order of first appearance. */
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** Each label's times. A label's own segments are merged where they overlap, or are at most `maxGap` apart. */

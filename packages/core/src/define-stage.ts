@@ -1,7 +1,8 @@
 // Only zod's types, so that packages without stages do not wait for it to load.
 import type * as z from 'zod';
+import { checked } from './checked.js';
 import type { Context } from './context.js';
-import { ConfigError, DiaristError } from './errors.js';
+import { ConfigError } from './errors.js';
 import { codeOf, specOf, type Kind, type Stage, type StageFunction } from './stage.js';
 
 /** Slots by name, whatever their kinds. */
@@ -132,29 +133,4 @@ function fillSlot(path: string, slot: SlotOfAnyKind, value: unknown = slot.defau
   if (!('kind' in value)) return checked(`The function in ${path}`, slot.kind, stage);
   if (value.kind === slot.kind.name) return stage;
   throw new ConfigError(`${needs}, and ${specOf(stage)?.use ?? 'this one'} is of kind "${String(value.kind)}".`);
-}
-
-/** Holds a function's output against its kind's contract, so that a mistake is reported where it is made. */
-function checked<Input, Output>(
-  name: string,
-  kind: SlotOfAnyKind['kind'],
-  run: StageFunction<Input, Output>,
-): StageFunction<Input, Output> {
-  return async (input, context) => {
-    const output = await run(input, context);
-    const fault = faultOf(kind, output, input);
-    if (fault) throw new DiaristError(`${name} returned ${fault}.`);
-    return output;
-  };
-}
-
-function faultOf(kind: SlotOfAnyKind['kind'], output: unknown, input: unknown): string | undefined {
-  const misfit = (what: string) => `${what}. A stage of kind "${kind.name}" goes from: ${kind.description}`;
-  if (output === undefined || output === null) return misfit('nothing');
-  try {
-    return kind.check?.(output as never, input as never);
-  } catch {
-    // A check takes the output's form for granted, and trips over anything else.
-    return misfit('something of another form');
-  }
 }

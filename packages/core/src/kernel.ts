@@ -1,6 +1,9 @@
 import { DiaristError } from './errors.js';
 import type { NumberArray } from './tensor.js';
 
+/** A function of a kernel. Its arguments are addresses, sizes and other numbers. */
+export type Procedure = (...values: (number | boolean)[]) => number;
+
 /** The class of a typed array. */
 export interface ArrayClass<T extends NumberArray = NumberArray> {
   new (buffer: ArrayBuffer, byteOffset: number, length: number): T;

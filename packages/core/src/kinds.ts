@@ -1,27 +1,9 @@
 import type { Annotation } from './annotation.js';
 import type { Audio } from './audio.js';
 import type { Frames } from './frames.js';
-import type { Hints } from './hints.js';
+import type { Recording } from './recording.js';
 import type { Kind } from './stage.js';
 import type { Segment, Timeline } from './timeline.js';
-
-/** Bounds on the number of labels. Equal bounds ask for an exact number. */
-export interface CountRange {
-  readonly min: number;
-  readonly max: number;
-}
-
-/** A recording to diarize, and what the caller already knows about it. */
-export interface Recording {
-  readonly audio: Audio;
-  readonly speakers?: CountRange;
-  /** Where there is speech. It takes the place of the pipeline's detector. */
-  readonly speech?: Timeline;
-  /** The only times to diarize. */
-  readonly region?: Timeline;
-  /** What a segmentation network heard, for a pipeline that is a slot of another. */
-  readonly hints?: Hints;
-}
 
 /** Stages that turn audio into frames. */
 export const featuresKind: Kind<Audio, Frames> = {

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { moments, multiply, transpose } from './multiply.js';
+import { moments, multiply } from './multiply.js';
 import { seededRandom } from './random.js';
-import type { Tensor } from './tensor.js';
+import { transpose, type Tensor } from './tensor.js';
 
 const random = seededRandom(1);
 const matrix = (rows: number, columns: number): Tensor => ({

@@ -1,6 +1,6 @@
 import { wasm } from './generated/wasm.js';
 import { defineKernel, roundUp } from './kernel.js';
-import { zeros, type Tensor } from './tensor.js';
+import { copyRows, tile, type Tensor } from './tensor.js';
 
 /** The export of a kernel that includes `assembly/matmul.ts`, which describes the arguments. */
 export interface MatmulKernel {
@@ -113,32 +113,4 @@ export function moments(matrix: Tensor): { mean: Float64Array; scatter: Float64A
 
 function addInto(sums: Float64Array, to: number, values: Float32Array, from: number, count: number): void {
   for (let i = 0; i < count; i++) sums[to + i] += values[from + i];
-}
-
-/** Fills an array with copies of a row. */
-export function tile(row: ArrayLike<number>, into: Float32Array): void {
-  for (let at = 0; at < into.length; at += row.length) into.set(row, at);
-}
-
-/** A matrix with its rows as columns. */
-export function transpose({ data, shape: [rows, columns] }: Tensor): Tensor {
-  const turned = zeros(columns, rows);
-  const to = turned.data;
-  for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) to[j * rows + i] = data[i * columns + j];
-  return turned;
-}
-
-/** Copies rows between layouts of different strides, as much of each row as both hold. */
-export function copyRows(
-  from: Float32Array,
-  fromStride: number,
-  to: Float32Array,
-  toStride: number,
-  rows: number,
-): void {
-  const width = Math.min(fromStride, toStride);
-  if (fromStride === toStride) to.set(from.subarray(0, rows * width));
-  else if (width > 64)
-    for (let i = 0; i < rows; i++) to.set(from.subarray(i * fromStride, i * fromStride + width), i * toStride);
-  else for (let i = 0; i < rows; i++) for (let j = 0; j < width; j++) to[i * toStride + j] = from[i * fromStride + j];
 }

@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { relabel, withoutOverlap } from './relabel.js';
+import { relabel } from './relabel.js';
 import { toTimeline, totalDuration } from './timeline.js';
+import { withoutOverlap } from './turns.js';
 
 const turn = (start: number, end: number, label: string) => ({ start, end, label });
 

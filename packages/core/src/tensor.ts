@@ -69,3 +69,39 @@ export function concatenate<Data extends NumberArray>(
   }
   return whole;
 }
+
+/** Fills an array with copies of a row. */
+export function tile(row: ArrayLike<number>, into: Float32Array): void {
+  for (let at = 0; at < into.length; at += row.length) into.set(row, at);
+}
+
+/** A matrix with its rows as columns. */
+export function transpose({ data, shape: [rows, columns] }: Tensor): Tensor {
+  const turned = zeros(columns, rows);
+  const to = turned.data;
+  for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) to[j * rows + i] = data[i * columns + j];
+  return turned;
+}
+
+/** Copies rows between layouts of different strides, as much of each row as both hold. */
+export function copyRows(
+  from: Float32Array,
+  fromStride: number,
+  to: Float32Array,
+  toStride: number,
+  rows: number,
+): void {
+  const width = Math.min(fromStride, toStride);
+  if (fromStride === toStride) to.set(from.subarray(0, rows * width));
+  else if (width > 64)
+    for (let i = 0; i < rows; i++) to.set(from.subarray(i * fromStride, i * fromStride + width), i * toStride);
+  else for (let i = 0; i < rows; i++) for (let j = 0; j < width; j++) to[i * toStride + j] = from[i * fromStride + j];
+}
+
+/** Each value's square root, in a new array. */
+export function squareRoots(values: Float32Array): Float32Array {
+  const { sqrt } = Math;
+  const roots = new Float32Array(values.length);
+  for (let i = 0; i < values.length; i++) roots[i] = sqrt(values[i]);
+  return roots;
+}

@@ -1,4 +1,4 @@
-import { sumLanes } from '@diarist/core/assembly/lanes';
+export { energy } from '@diarist/core/assembly/energy';
 
 /** Adds `gain` times `count` samples to as many others. */
 export function addScaled(to: usize, from: usize, count: i32, gain: f32): void {
@@ -7,20 +7,6 @@ export function addScaled(to: usize, from: usize, count: i32, gain: f32): void {
   for (; at + 16 <= count << 2; at += 16)
     v128.store(to + at, f32x4.add(v128.load(to + at), f32x4.mul(gains, v128.load(from + at))));
   for (; at < count << 2; at += 4) store<f32>(to + at, load<f32>(to + at) + gain * load<f32>(from + at));
-}
-
-/** The sum of the squares of `count` samples. */
-export function energy(samples: usize, count: i32): f32 {
-  let a = f32x4.splat(0);
-  let b = a;
-  const end = samples + (count << 2);
-  for (; samples + 32 <= end; samples += 32) {
-    a = f32x4.add(a, f32x4.mul(v128.load(samples), v128.load(samples)));
-    b = f32x4.add(b, f32x4.mul(v128.load(samples, 16), v128.load(samples, 16)));
-  }
-  let sum = sumLanes(f32x4.add(a, b));
-  for (; samples < end; samples += 4) sum += load<f32>(samples) * load<f32>(samples);
-  return sum;
 }
 
 /** Writes `count` samples, read `speed` apart with linear interpolation. */

@@ -7,15 +7,17 @@ const MOST_RESERVED = 12 * 3600;
 export class FrameCollector {
   private data = new Float32Array(0);
   private length = 0;
+  private clock: Clock | undefined;
 
   constructor(
     private readonly width: number,
-    private readonly clock: Clock,
+
     private readonly audio: Audio,
   ) {}
 
-  /** A view of the next rows, for the caller to fill. */
-  extend(rows: number): Float32Array {
+  /** A view of the next rows, for the caller to fill. The first rows set the clock. */
+  extend(rows: number, clock: Clock): Float32Array {
+    this.clock ??= { start: clock.start, step: clock.step };
     const start = this.length;
     this.length += rows * this.width;
     if (this.length > this.data.length) {
@@ -29,11 +31,7 @@ export class FrameCollector {
 
   get frames(): Frames {
     const { length, width, clock } = this;
-    return {
-      data: this.data.subarray(0, length),
-      shape: [length / width, width],
-      start: clock.start,
-      step: clock.step,
-    };
+    if (!clock) throw new TypeError('A spectra stage must give at least one block.');
+    return { data: this.data.subarray(0, length), shape: [length / width, width], ...clock };
   }
 }

@@ -1,5 +1,5 @@
 export { dcaseMel } from './front-ends/dcase-mel.js';
-export { beatsFbank, kaldiFbank } from './front-ends/kaldi-fbank.js';
+export { beatsFbank, KALDI_FRAMES, kaldiFbank } from './front-ends/kaldi-fbank.js';
 export { whisperMel } from './front-ends/whisper-mel.js';
 export { sceneMel } from './scene/scene-mel.js';
 export { logMel } from './spectral/log-mel.js';

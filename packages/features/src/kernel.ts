@@ -1,7 +1,5 @@
-import { defineKernel, type MatmulKernel } from '@diarist/core';
+import { defineKernel, type MatmulKernel, type Procedure } from '@diarist/core';
 import { wasm } from './generated/wasm.js';
-
-type Procedure = (...addressesAndSizes: number[]) => void;
 
 /** The functions in `assembly/`, which describes their arguments. */
 export const { create: createWorkspace, borrow: borrowWorkspace } = defineKernel<

@@ -1,3 +1,4 @@
 export { matmul } from '@diarist/core/assembly/matmul';
-export { toFloats, mixDown, energy } from './pcm';
+export { energy } from '@diarist/core/assembly/energy';
+export { toFloats, mixDown } from './pcm';
 export { scanRttm, groupRows } from './rttm';

@@ -1,5 +1,3 @@
-import { sumLanes } from '@diarist/core/assembly/lanes';
-
 /** Converts little-endian samples of `size` bytes to floats from -1 to 1, four at a time. Single bytes are unsigned. */
 export function toFloats(from: usize, size: i32, floating: bool, count: i32, to: usize): void {
   const end = to + (count << 2);
@@ -36,18 +34,4 @@ export function mixDown(from: usize, step: i32, gap: i32, channels: i32, frames:
     }
     v128.store(to, f32x4.mul(sum, scale));
   }
-}
-
-/** The sum of squares. */
-export function energy(from: usize, count: i32): f32 {
-  const end = from + (count << 2);
-  let even = f32x4.splat(0);
-  let odd = even;
-  for (; from + 32 <= end; from += 32) {
-    even = f32x4.add(even, f32x4.mul(v128.load(from), v128.load(from)));
-    odd = f32x4.add(odd, f32x4.mul(v128.load(from, 16), v128.load(from, 16)));
-  }
-  let sum = sumLanes(f32x4.add(even, odd));
-  for (; from < end; from += 4) sum += load<f32>(from) * load<f32>(from);
-  return sum;
 }

@@ -1,3 +1,6 @@
+import { ConfigError } from '@diarist/core';
+import { availableParallelism } from 'node:os';
+
 /** Worker threads that each run one module's default export. */
 export interface WorkerPool<Task, Result> {
   /** Runs a task on a free thread. */
@@ -20,4 +23,10 @@ export async function startPool<Task, Result>(
     concurrentTasksPerWorker: tasksEach,
     execArgv: [],
   });
+}
+
+/** The number of threads that a caller allows: by default one for each core. */
+export function threadCount({ threads = availableParallelism() }: { readonly threads?: number }): number {
+  if (Number.isInteger(threads) && threads >= 1) return threads;
+  throw new ConfigError(`The number of threads cannot be ${threads}.`);
 }

@@ -19,7 +19,8 @@ import {
 } from '@diarist/core';
 import { findAudio, openAudio } from '@diarist/io';
 import { configureStage, type StageConfig } from './configure.js';
-import { prepare, type DiarizeOptions } from './options.js';
+import type { DiarizeOptions } from './options.js';
+import { prepare } from './prepare.js';
 import type { SharedKbm } from './saved-kbm.js';
 
 /** All the speech is held at once. */

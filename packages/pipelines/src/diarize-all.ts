@@ -1,11 +1,11 @@
-import { startPool } from '@diarist/io';
+import { startPool, threadCount } from '@diarist/io';
 import { existsSync, statSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { runTask, type BatchTask, type Outcome } from './batch-task.js';
 import { portableSpec } from './configure.js';
 import { findRecordings, type BatchItem } from './find-recordings.js';
-import { prepare, type DiarizeOptions } from './options.js';
+import type { DiarizeOptions } from './options.js';
+import { prepare } from './prepare.js';
 
 /** The options of a batch: those that are not about one recording. */
 export type BatchOptions = Omit<DiarizeOptions, 'id' | 'speech' | 'region' | 'onWarning'>;
@@ -25,7 +25,8 @@ export async function* diarizeAll(
 ): AsyncGenerator<Outcome> {
   const { pipeline, name } = await prepare(options);
   const items = inputs.every((input) => typeof input === 'string') ? findRecordings(inputs) : inputs;
-  const { signal, onProgress, onTiming, threads = availableParallelism() } = options;
+  const { signal, onProgress, onTiming } = options;
+  const threads = threadCount(options);
   const { speakers, minSpeakers, maxSpeakers, overlap, channel, device, seed } = options;
   const plain = { speakers, minSpeakers, maxSpeakers, overlap, channel, device, seed };
   const bytes = items.reduce(

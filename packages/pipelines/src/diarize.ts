@@ -1,8 +1,9 @@
 import { createContext, relabel, specOf, toTimeline, totalDuration, withoutOverlap } from '@diarist/core';
 import type { Annotation, Context } from '@diarist/core';
-import { availableParallelism } from 'node:os';
+import { threadCount } from '@diarist/io';
 import type { PipelineFunction } from './configure.js';
-import { countRange, prepare, type DiarizeOptions } from './options.js';
+import { countRange, type DiarizeOptions } from './options.js';
+import { prepare } from './prepare.js';
 import { walkSpec } from './walk-spec.js';
 import { withAudio, type AudioInput } from './with-audio.js';
 
@@ -18,7 +19,8 @@ export async function diarizeWith(
   input: AudioInput,
   options: DiarizeOptions,
 ): Promise<Annotation> {
-  const { threads = availableParallelism(), speech, region, overlap = true } = options;
+  const { speech, region, overlap = true } = options;
+  const threads = threadCount(options);
   const context = createContext({ ...options, threads });
   const known = {
     speakers: countRange(options),

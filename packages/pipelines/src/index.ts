@@ -69,7 +69,7 @@ export { withAudio, type AudioInput } from './with-audio.js';
 export { diarizeAll, type BatchOptions } from './diarize-all.js';
 export * from './encoder-presets.js';
 export { findRecordings, type BatchItem } from './find-recordings.js';
-export { loadConfig, withValue } from './load-config.js';
+export { anchored, loadConfig, withValue } from './load-config.js';
 export { loadPipeline, readPipelineConfig } from './load-pipeline.js';
 export type { DiarizeOptions } from './options.js';
 export * from './network-presets.js';

@@ -22,14 +22,14 @@ export async function loadConfig(
     if (!path) throw new ConfigError(`"${change}" is not of the form option=value or slot.option=value.`);
     if (path.split('.').length > DEEPEST) throw new ConfigError(`An option is nested more than ${DEEPEST} deep.`);
     const value = await parseYaml(text, change);
-    // A path named in a change is found from here, wherever the file is.
-    config = withValue(
-      config,
-      path.split('.'),
-      typeof value === 'string' && /^\.\.?[\\/]/.test(value) ? resolve(value) : value,
-    );
+    config = withValue(config, path.split('.'), anchored(value, '.'));
   }
   return config;
+}
+
+/** A value for a configuration from elsewhere: if it begins with `./` or `../`, that starts from `base`. */
+export function anchored(value: unknown, base: string): unknown {
+  return typeof value === 'string' && /^\.\.?[\\/]/.test(value) ? resolve(base, value) : value;
 }
 
 /** The configuration with a value at a path of keys. A stage that was given by name keeps it under `use`. */

@@ -1,6 +1,6 @@
-import { InputError, messageOf } from '@diarist/core';
+import { InputError } from '@diarist/core';
 import { medianLength } from '@diarist/diarizer';
-import { readText } from '@diarist/io';
+import { checkFormat, fileError, readText } from '@diarist/io';
 import { join } from 'node:path';
 import * as z from 'zod';
 
@@ -33,17 +33,13 @@ export type ModelConfig = z.output<typeof schema>;
 export function readModelConfig(folder: string): ModelConfig {
   const path = join(folder, MODEL_FILES.config);
   const text = readText(path);
-  let data: unknown;
   try {
-    data = JSON.parse(text);
+    const data: unknown = JSON.parse(text);
+    checkFormat(data, MODEL_FORMAT, 'of a model that "diarist train" wrote');
+    const { data: config, error } = schema.safeParse(data);
+    if (error) throw new InputError(`${error.issues[0].path.join('.')}: ${error.issues[0].message}.`);
+    return config;
   } catch (error) {
-    throw new InputError(`${path}: ${messageOf(error)}.`);
+    throw fileError(path, error);
   }
-  const { format, version } = Object(data) as Record<string, unknown>;
-  if (format !== MODEL_FORMAT.format) throw new InputError(`${path}: it is not of a model that "diarist train" wrote.`);
-  if (Number(version) > MODEL_FORMAT.version)
-    throw new InputError(`${path}: it has format version ${Number(version)}, from a later diarist. Upgrade diarist.`);
-  const { data: config, error } = schema.safeParse(data);
-  if (error) throw new InputError(`${path}: ${error.issues[0].path.join('.')}: ${error.issues[0].message}.`);
-  return config;
 }

@@ -1,11 +1,6 @@
-import { openGpu, topGaussians } from '@diarist/binary-key';
-import { ConfigError, specOf, type Spec, type CountRange, type RunOptions, type Segment } from '@diarist/core';
-import { availableParallelism } from 'node:os';
-import { configure, type PipelineFunction, type StageConfig } from './configure.js';
-import { fetchModels } from './fetch-models.js';
-import { loadPipeline } from './load-pipeline.js';
-import { prepareNaming, withEmbeddingFile, type NamingOptions } from './naming.js';
-import { walkSpec } from './walk-spec.js';
+import { ConfigError, type CountRange, type RunOptions, type Segment } from '@diarist/core';
+import type { PipelineFunction, StageConfig } from './configure.js';
+import type { NamingOptions } from './naming.js';
 
 /** How to diarize a recording. */
 export interface DiarizeOptions extends RunOptions, NamingOptions {
@@ -28,37 +23,6 @@ export interface DiarizeOptions extends RunOptions, NamingOptions {
 }
 
 const MOST_SPEAKERS = 1000;
-
-/** The pipeline to run and what names its results, once all that can be checked or fetched without audio has been. */
-export async function prepare(options: DiarizeOptions) {
-  const { device, threads = availableParallelism(), embedding } = options;
-  countRange(options);
-  if (!(Number.isInteger(threads) && threads >= 1))
-    throw new ConfigError(`The number of threads cannot be ${threads}.`);
-  const given = await toPipeline(options.pipeline);
-  const pipeline = typeof embedding === 'string' ? await withEmbeddingFile(given, embedding) : given;
-  if (device === 'gpu') await checkGpu(walkSpec(specOf(pipeline)).map(({ spec }) => spec));
-  await fetchModels(specOf(pipeline), options);
-  return prepareNaming(pipeline, { ...options, threads });
-}
-
-async function checkGpu(stages: readonly Spec[]): Promise<void> {
-  const votes = stages.find(({ use }) => use === topGaussians.definition.name);
-  if (votes) await openGpu(votes.software === true);
-  else if (stages.some((stage) => 'provider' in stage))
-    throw new ConfigError(
-      'A network is put on a GPU by its execution provider. Set model.provider, and not the device.',
-    );
-}
-
-async function toPipeline(pipeline: DiarizeOptions['pipeline']): Promise<PipelineFunction> {
-  if (typeof pipeline !== 'function')
-    return typeof pipeline === 'object' ? configure(pipeline) : loadPipeline(pipeline);
-  if ('definition' in pipeline) throw new ConfigError('The pipeline is a factory of stages. Call it first.');
-  if ('kind' in pipeline && pipeline.kind !== 'pipeline')
-    throw new ConfigError(`A stage of kind "${String(pipeline.kind)}" is not a pipeline.`);
-  return pipeline;
-}
 
 /** The bounds on the number of speakers. */
 export function countRange({ speakers, minSpeakers, maxSpeakers }: DiarizeOptions): CountRange {

@@ -1,11 +1,11 @@
 import { kbmKind, type Kbm } from '@diarist/binary-key';
 import { defineStage, InputError, type Seconds, type Tensor } from '@diarist/core';
-import { fileError, writeWhole } from '@diarist/io';
+import { checkFormat, fileError, writeWhole } from '@diarist/io';
 import { formatSafetensors, parseSafetensors } from '@diarist/nn';
 import { readFileSync } from 'node:fs';
 import * as z from 'zod';
 
-const [FORMAT, VERSION] = ['diarist-kbm', 1];
+const FORMAT = { format: 'diarist-kbm', version: 1 };
 
 /** A KBM for many recordings, and the time between the frames that it was built from. */
 export interface SharedKbm extends Kbm {
@@ -19,15 +19,14 @@ export function writeKbm(path: string, { means, variances, projection: { centre,
     Object.entries({ means, centre: { data: centre, shape: [centre.length] }, matrix }),
   );
   if (variances) tensors.set('variances', variances);
-  writeWhole(path, formatSafetensors(tensors, { format: FORMAT, version: String(VERSION), step: String(step) }));
+  writeWhole(path, formatSafetensors(tensors, { ...FORMAT, step }));
 }
 
 /** The KBM in a file that {@link writeKbm} wrote. */
 export function readKbm(path: string): SharedKbm {
   try {
     const { weights, metadata } = parseSafetensors(readFileSync(path));
-    if (metadata.format !== FORMAT) throw new InputError('it is not a KBM that "diarist kbm" wrote.');
-    if (Number(metadata.version) > VERSION) throw new InputError('it is from a later diarist. Upgrade diarist.');
+    checkFormat(metadata, FORMAT, 'a KBM that "diarist kbm" wrote');
     const [means, variances, centre, matrix] = ['means', 'variances', 'centre', 'matrix'].map((name) =>
       weights.get(name),
     );

@@ -2,7 +2,7 @@ import * as keys from '@diarist/binary-key';
 import { definePreset } from '@diarist/core';
 import * as diarizer from '@diarist/diarizer';
 import * as encoders from '@diarist/encoders';
-import { kaldiFbank, levelVoicing, spectrum } from '@diarist/features';
+import { KALDI_FRAMES, kaldiFbank, levelVoicing, spectrum } from '@diarist/features';
 import { binaryKey } from './key-presets.js';
 
 /** pyannote's segmentation-3.0, with the weight-free detector as its second opinion. */
@@ -25,19 +25,10 @@ export const neuralOverlap = definePreset(diarizer.neuralOverlap, {
   config: { model },
 });
 
-const hamming = spectrum({
-  window: 0.025,
-  step: 0.01,
-  shape: 'hamming',
-  edges: 'snip',
-  preemphasis: 0.97,
-  skipSilence: false,
-});
-
 /** An ONNX speaker embedding over WeSpeaker's features. By default WeSpeaker's ResNet34-LM, from the hub. */
 export const speakerEmbedding = definePreset(encoders.speakerEmbedding, {
   ...encoders.speakerEmbedding.definition,
-  config: { features: kaldiFbank({ spectrum: hamming }) },
+  config: { features: kaldiFbank({ spectrum: spectrum({ ...KALDI_FRAMES, shape: 'hamming' }) }) },
 });
 
 const embedding = speakerEmbedding();

@@ -1,6 +1,6 @@
 import { defineStage } from '@diarist/core';
+import { bestOf } from '../best-of.js';
 import { distanceKind, resegmentKind } from '../kinds.js';
-import { bestOf } from '../model/pick-farthest.js';
 import { nearestPieces } from './evidence.js';
 
 /** Anguera and Bonastre's reassignment. */

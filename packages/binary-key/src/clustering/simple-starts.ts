@@ -1,8 +1,8 @@
 import { defineStage, multiply, rowRange, zeros } from '@diarist/core';
 import * as z from 'zod';
+import { bestOf } from '../best-of.js';
 import { startKind } from '../kinds.js';
 import { linearForm, withSquares } from '../model/gaussians.js';
-import { bestOf } from '../model/pick-farthest.js';
 import type { Evidence } from './evidence.js';
 import { secondsOption, startCount } from './start-count.js';
 

@@ -1,4 +1,4 @@
-import { defineStage, multiply, transpose, type Tensor } from '@diarist/core';
+import { defineStage, multiply, squareRoots, transpose, type Tensor } from '@diarist/core';
 import { keyKind } from '../kinds.js';
 import { toUnitRows } from '../model/statistics.js';
 
@@ -20,18 +20,11 @@ export const rootCounts = defineStage({
 
 /** The Bhattacharyya coefficient between each left and each right row of counts. */
 export function rootCosines(left: Tensor, right: Tensor): Tensor {
-  return cosines(left, right, roots);
+  return cosines(left, right, squareRoots);
 }
 
 function cosines(left: Tensor, right: Tensor, copy: (data: Float32Array) => Float32Array): Tensor {
   const profiles = ({ data, shape }: Tensor) => toUnitRows({ data: copy(data), shape });
   const own = profiles(left);
   return multiply(own, transpose(right === left ? own : profiles(right)));
-}
-
-function roots(data: Float32Array): Float32Array {
-  const { sqrt } = Math;
-  const taken = new Float32Array(data.length);
-  for (let i = 0; i < data.length; i++) taken[i] = sqrt(data[i]);
-  return taken;
 }

@@ -1,8 +1,9 @@
 import { defineStage, row, rowRange, takeRows, zeros, type Tensor } from '@diarist/core';
 import * as z from 'zod';
+import { bestOf } from '../best-of.js';
 import { kbmKind } from '../kinds.js';
 import { columnMoments, fitGaussians, varianceFloors } from './gaussians.js';
-import { bestOf, pickFarthest } from './pick-farthest.js';
+import { pickFarthest } from './pick-farthest.js';
 import { toUnitRows } from './statistics.js';
 
 /** The largest KBM of a stage that builds one. */

@@ -1,7 +1,7 @@
 import { defineStage } from '@diarist/core';
+import { bestOf } from '../best-of.js';
 import { segmentLabels } from '../clustering/partition.js';
 import { selectKind } from '../kinds.js';
-import { bestOf } from '../model/pick-farthest.js';
 
 /** Delgado's selection. The last partition lies on the chord, so it answers one speaker only if it has no choice. */
 export const elbow = defineStage({

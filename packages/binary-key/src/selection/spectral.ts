@@ -1,7 +1,7 @@
 import { defineStage, slot } from '@diarist/core';
 import * as z from 'zod';
+import { bestOf } from '../best-of.js';
 import { selectKind } from '../kinds.js';
-import { bestOf } from '../model/pick-farthest.js';
 import { affinitySpectrum } from './affinity-spectrum.js';
 import { elbow } from './elbow.js';
 

@@ -1,6 +1,6 @@
 import { defineStage, type Tensor } from '@diarist/core';
+import { bestOf } from '../best-of.js';
 import { selectKind } from '../kinds.js';
-import { bestOf } from '../model/pick-farthest.js';
 import { segmentLabels } from '../clustering/partition.js';
 
 /** Nguyen, Chng and Li's Ts, which Anguera and Bonastre select by. It needs two clusters, so it never answers one. */

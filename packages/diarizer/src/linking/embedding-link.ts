@@ -1,11 +1,9 @@
-import { agglomerate, defineStage, groupBy, multiply, transpose, zeros, type Context, type Merge } from '@diarist/core';
+import { agglomerate, cutTree, defineStage, groupBy, multiply, transpose, zeros, type Merge } from '@diarist/core';
 import * as z from 'zod';
+import { groupNumbers, mergeByStretches, type Group } from '../groups.js';
 import type { Channel } from './channels.js';
 import { channelLinkKind } from './link-kind.js';
 import { overlapChains } from './overlap-chains.js';
-
-/** Indices of channels. */
-type Group = readonly number[];
 
 /** The distance of two groups that share a window. Averaged over any number of members, it stays above every real one. */
 const APART = 1e12;
@@ -26,40 +24,19 @@ export const embeddingLink = defineStage({
       merges.filter(({ distance }) => !hasEmbeddings || distance > 1 - similarity).length + 1;
     let groups: Group[] = hasEmbeddings ? channels.map((_, i) => [i]) : overlapChains(input);
     const alone = groups;
-    while (groups.length > MOST_AT_ONCE) groups = await mergeStretches(groups, channels, countFor, context);
+    // As far as is right, and far enough to halve it. Stopping early leaves the last choices to when the whole recording is in view.
+    const thin = (stretch: readonly Group[]) => {
+      const own = mergesOf(stretch, channels);
+      return applyMerges(stretch, own, Math.min(MOST_AT_ONCE / 2, Math.max(countFor(own), MOST_AT_ONCE / 20)));
+    };
+    while (groups.length > MOST_AT_ONCE) groups = await mergeByStretches(groups, MOST_AT_ONCE, thin, context);
     const merges = mergesOf(groups, channels);
     return {
       count: hasEmbeddings ? countFor(merges) : alone.length,
-      cut(count) {
-        const labels = new Int32Array(channels.length);
-        const parts = count > groups.length ? alone : applyMerges(groups, merges, count);
-        parts.forEach((group, label) => {
-          for (const member of group) labels[member] = label;
-        });
-        return labels;
-      },
+      cut: (count) => groupNumbers(count > groups.length ? alone : applyMerges(groups, merges, count)),
     };
   },
 });
-
-/** Merges within each stretch as far as is right, and far enough to halve it. */
-async function mergeStretches(
-  groups: Group[],
-  channels: readonly Channel[],
-  countFor: (merges: Merge[]) => number,
-  context: Context,
-) {
-  const merged: Group[] = [];
-  for (let first = 0; first < groups.length; first += MOST_AT_ONCE) {
-    const stretch = groups.slice(first, first + MOST_AT_ONCE);
-    const merges = mergesOf(stretch, channels);
-    // Stopping early leaves the last choices to when the whole recording is in view.
-    const count = Math.min(MOST_AT_ONCE / 2, Math.max(countFor(merges), MOST_AT_ONCE / 20));
-    merged.push(...applyMerges(stretch, merges, count));
-    await context.progress('linking', first / groups.length);
-  }
-  return merged;
-}
 
 /** A channel counts for more the longer it sounds. */
 const weightOf = ({ frames }: Channel) => Math.sqrt(frames);
@@ -96,8 +73,6 @@ function mergesOf(groups: readonly Group[], channels: readonly Channel[]): Merge
 }
 
 function applyMerges(groups: readonly Group[], merges: readonly Merge[], count: number): Group[] {
-  const merged = [...groups];
-  for (const { kept, absorbed } of merges.slice(0, Math.max(0, groups.length - count)))
-    [merged[kept], merged[absorbed]] = [merged[kept].concat(merged[absorbed]), []];
-  return merged.filter((group) => group.length > 0);
+  const labels = cutTree(merges, count);
+  return [...groupBy(groups.keys(), (i) => labels[i]).values()].map((own) => own.flatMap((i) => groups[i]));
 }

@@ -1,12 +1,13 @@
 import {
+  allowedTimes,
   intersection,
   maskToTimeline,
+  slot,
   toTimeline,
   type Audio,
   type Context,
   type Hints,
   type Settings,
-  slot,
   type Timeline,
 } from '@diarist/core';
 import * as z from 'zod';
@@ -49,7 +50,7 @@ export async function findActivity(
     const mask = Uint8Array.from(levels.at(rank) ?? [], (level) => Number(level > least));
     return maskToTimeline(mask, { start: heard.start + step / 2, step });
   };
-  const speech = intersection(toTimeline(over(0, threshold), gap), [{ start: 0, end: audio.duration ?? Infinity }]);
+  const speech = intersection(toTimeline(over(0, threshold), gap), allowedTimes({ audio }));
   return {
     speech,
     overlap: intersection(over(1, overlapThreshold), speech),

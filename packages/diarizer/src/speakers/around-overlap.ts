@@ -1,12 +1,13 @@
 import {
+  allowedTimes,
   crop,
   cropHints,
   difference,
   intersection,
   joinTurns,
   numberLabels,
-  toTimeline,
   totalDuration,
+  toTimeline,
   union,
   withoutOverlap,
   type Annotation,
@@ -48,14 +49,14 @@ const CUT: Seconds = 0.034;
  * nearest in time. That is more often right than the network's own guess.
  */
 export async function aroundOverlap(
-  { audio, speakers, speech: given, region }: Recording,
+  recording: Recording,
   settings: Settings<typeof overlapOptions, typeof activitySlots>,
   context: Context,
   identify: (solo: Recording) => Promise<Annotation>,
 ): Promise<Annotation> {
+  const { audio, speakers, speech: given } = recording;
   const activity = await findActivity(audio, settings, context);
-  const whole = [{ start: 0, end: audio.duration ?? Infinity }];
-  const allowed = intersection(whole, region ?? whole);
+  const allowed = allowedTimes(recording);
   const speech = intersection(given ?? activity.speech, allowed);
   const overlap = intersection(activity.overlap, speech);
   const solo = difference(speech, union(overlap, changes(activity.hints)));

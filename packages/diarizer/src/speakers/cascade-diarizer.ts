@@ -1,4 +1,13 @@
-import { byTime, cropHints, defineStage, difference, pipelineKind, slot, timelinesByLabel } from '@diarist/core';
+import {
+  ANY_COUNT,
+  byTime,
+  cropHints,
+  defineStage,
+  difference,
+  pipelineKind,
+  slot,
+  timelinesByLabel,
+} from '@diarist/core';
 import * as z from 'zod';
 import { groupVoices, voiceOptions, voiceSlots } from '../voices/group-voices.js';
 import { purify } from '../voices/purify.js';
@@ -26,7 +35,7 @@ export const cascadeDiarizer = defineStage({
   },
   run: (recording, settings, context) =>
     aroundOverlap(recording, settings, context, async (solo) => {
-      const { audio, speakers = { min: 1, max: Infinity }, hints = [] } = solo;
+      const { audio, speakers = ANY_COUNT, hints = [] } = solo;
       const proposed = await context.call(settings.keys, { ...solo, speakers: { min: speakers.min, max: Infinity } });
       const clusters = [...timelinesByLabel(proposed.segments).values()];
       if (clusters.length < 2) return proposed;

@@ -1,4 +1,13 @@
-import { assign, defineStage, groupBy, pipelineKind, totalDuration, zeros, type Seconds } from '@diarist/core';
+import {
+  ANY_COUNT,
+  assign,
+  defineStage,
+  groupBy,
+  pipelineKind,
+  totalDuration,
+  zeros,
+  type Seconds,
+} from '@diarist/core';
 import type { Audio, Context, CountRange, Settings, Timeline } from '@diarist/core';
 import * as z from 'zod';
 import type { Grouping, LinkInput } from '../linking/link-kind.js';
@@ -32,7 +41,7 @@ export const neuralDiarizer = defineStage({
   options,
   slots,
   async run(recording, settings, context) {
-    const { audio, speakers = { min: 1, max: Infinity } } = recording;
+    const { audio, speakers = ANY_COUNT } = recording;
     const { hop, model } = settings;
     const heard = await context.call(hearAll({ hop, model }), audio);
     const link = (input: LinkInput) => linkLocals(input, { audio, heard, speakers }, settings, context);

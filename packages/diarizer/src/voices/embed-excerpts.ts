@@ -9,6 +9,7 @@ import {
   type StageFunction,
   type Timeline,
 } from '@diarist/core';
+import pMap from 'p-map';
 
 /** A stage of the kind `embedding`. */
 export type Embedder = StageFunction<Audio, Float32Array>;
@@ -39,20 +40,14 @@ export async function embedExcerpts(
   context: Context,
 ): Promise<VoiceSample[]> {
   audio.keep?.();
-  const samples: VoiceSample[] = [];
-  let next = 0;
-  const lane = async () => {
-    while (next < excerpts.length) {
-      const index = next++;
-      const { times } = excerpts[index];
-      const vector = await context.call(embedder, await cut(audio, excerpts[index]));
-      const length = Math.hypot(...vector) || 1;
-      samples[index] = { times, seconds: totalDuration(times), embedding: vector.map((x) => x / length) };
-      await context.progress('embedding', index / excerpts.length);
-    }
+  const embed = async (excerpt: Excerpt, index: number): Promise<VoiceSample> => {
+    const { times } = excerpt;
+    const vector = await context.call(embedder, await cut(audio, excerpt));
+    const length = Math.hypot(...vector) || 1;
+    await context.progress('embedding', index / excerpts.length);
+    return { times, seconds: totalDuration(times), embedding: vector.map((x) => x / length) };
   };
-  await Promise.all(Array.from({ length: 3 * context.threads }, lane)).finally(() => (next = Infinity));
-  return samples;
+  return pMap(excerpts, embed, { concurrency: 3 * context.threads });
 }
 
 async function cut(audio: Audio, { times, speed = 1 }: Excerpt): Promise<Audio> {

@@ -1,5 +1,6 @@
 import { defineStage, type CountRange, type Kind, type None, type Settings, type Verdict } from '@diarist/core';
 import * as z from 'zod';
+import { groupNumbers, mergeByStretches, type Group } from '../groups.js';
 import type { Sampled } from './sample-voices.js';
 import { likeness, voiceprint } from './voiceprint.js';
 
@@ -55,33 +56,23 @@ export const mergeVoices = defineStage({
   description: 'Merges the two most alike clusters, by a likeness that is calibrated within the recording.',
   options,
   async run(input, settings, context) {
-    let groups = input.voices.map((_, i) => [i]);
-    if (groups.length > STRETCH) {
-      const cautious = { ...settings, threshold: settings.threshold + CAUTION };
-      const unbounded = { ...input, speakers: { ...input.speakers, max: Infinity } };
-      const merged: number[][] = [];
-      for (let first = 0; first < groups.length; first += STRETCH) {
-        merged.push(...mergeGroups(groups.slice(first, first + STRETCH), unbounded, cautious));
-        await context.progress('clustering', first / groups.length);
-      }
-      groups = merged;
-    }
-    const labels = new Int32Array(input.voices.length);
-    mergeGroups(groups, input, settings).forEach((members, label) => {
-      for (const member of members) labels[member] = label;
-    });
-    return labels;
+    const alone = input.voices.map((_, i) => [i]);
+    const cautious = { ...settings, threshold: settings.threshold + CAUTION };
+    const unbounded = { ...input, speakers: { ...input.speakers, max: Infinity } };
+    const thin = (stretch: readonly Group[]) => mergeGroups(stretch, unbounded, cautious);
+    const groups = alone.length > STRETCH ? await mergeByStretches(alone, STRETCH, thin, context) : alone;
+    return groupNumbers(mergeGroups(groups, input, settings));
   },
 });
 
 function mergeGroups(
-  given: readonly number[][],
+  given: readonly Group[],
   { voices, scale, verdicts, speakers }: VoiceInput,
   { threshold, doubt, hints }: Settings<typeof options, None>,
-): number[][] {
+): Group[] {
   const groups = [...given];
   const count = groups.length;
-  const printOf = (members: number[]) => voiceprint(members.flatMap((i) => voices[i]), scale); // prettier-ignore
+  const printOf = (members: Group) => voiceprint(members.flatMap((i) => voices[i]), scale); // prettier-ignore
   const prints = groups.map(printOf);
   const [gains, leaning, heard] = [0, 0, 0].map(() => new Float32Array(count * count));
   const cell = (a: number, b: number) => (a < b ? a * count + b : b * count + a);

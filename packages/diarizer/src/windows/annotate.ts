@@ -1,7 +1,9 @@
 import {
+  ANY_COUNT,
   byTime,
   crop,
   groupBy,
+  relabel,
   totalDuration,
   type Annotation,
   type Context,
@@ -35,7 +37,7 @@ export interface Annotating extends Decoding {
 /** The segments and the labels of a recording, from its windows' activities. */
 export async function annotate(
   { model, start, windows: heard }: Hearings,
-  { link, count = { min: 1, max: Infinity }, allowed, fill = false, threshold, margin, medians }: Annotating,
+  { link, count = ANY_COUNT, allowed, fill = false, threshold, margin, medians }: Annotating,
   context: Context,
 ): Promise<Pick<Annotation, 'segments' | 'labels'>> {
   const { step, classes } = model;
@@ -63,11 +65,7 @@ export async function annotate(
   const details = [...describeLabels(segments, (label) => evidence.get(label) ?? [])];
 
   const names = new Map(details.map(([label], i) => [label, classes?.[Number(label)] ?? `${model.label}${i + 1}`]));
-  const nameOf = (label: string) => names.get(label) ?? label;
-  return {
-    segments: segments.map((segment) => ({ ...segment, label: nameOf(segment.label) })),
-    labels: Object.fromEntries(details.map(([label, own]) => [nameOf(label), own])),
-  };
+  return relabel({ segments, labels: Object.fromEntries(details) }, (label) => names.get(label) ?? label);
 }
 
 /** The segments of the labels that sound longest. */

@@ -1,4 +1,4 @@
-import { defineStage, intersection, pipelineKind, slot, type Timeline } from '@diarist/core';
+import { allowedTimes, defineStage, intersection, pipelineKind, slot } from '@diarist/core';
 import * as z from 'zod';
 import { embeddingLink } from '../linking/embedding-link.js';
 import { channelLinkKind } from '../linking/link-kind.js';
@@ -46,10 +46,10 @@ export const windowedDiarizer = defineStage({
       embeddingLink(),
     ),
   },
-  async run({ audio, speakers: count, speech, region }, { hop, link, model, threshold, margin, median }, context) {
+  async run(recording, { hop, link, model, threshold, margin, median }, context) {
+    const { audio, speakers: count, speech } = recording;
     const heard = await context.call(hearAll({ hop, model }), audio);
-    const whole: Timeline = [{ start: 0, end: audio.duration ?? Infinity }];
-    const allowed = intersection(intersection(whole, speech ?? whole), region ?? whole);
+    const allowed = speech ? intersection(allowedTimes(recording), speech) : allowedTimes(recording);
     const decoding = {
       threshold: threshold ?? heard.model.threshold,
       margin: margin ?? heard.model.margin,

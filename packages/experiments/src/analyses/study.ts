@@ -7,9 +7,9 @@ import {
   type Recording,
   type RunOptions,
 } from '@diarist/core';
+import { threadCount } from '@diarist/io';
 import { score, type Report, type ScoreOptions } from '@diarist/metrics';
 import { loadPipeline, withAudio, type Pipeline } from '@diarist/pipelines';
-import { availableParallelism } from 'node:os';
 import { scoredRegions } from '../data/parts.js';
 import { readDataset, type DatasetItem } from '../data/read-dataset.js';
 import { shortNames } from '../runs/names.js';
@@ -40,7 +40,7 @@ export interface Trial {
 export async function study<Row>(options: StudyOptions, analyze: (trial: Trial) => Promise<Row[]>): Promise<Row[]> {
   if (options.pipelines.length === 0) throw new ConfigError('Give at least one pipeline.');
   const pipelines = await Promise.all(options.pipelines.map((source) => loadPipeline(source, options.changes)));
-  const context = createContext({ threads: availableParallelism(), ...options, onProgress: undefined });
+  const context = createContext({ ...options, threads: threadCount(options), onProgress: undefined });
   const sets = await Promise.all(options.sets.map((audio) => readDataset({ audio }, context)));
   const [setNames, pipelineNames] = [options.sets, options.pipelines].map(shortNames);
   const rows: Row[] = [];

@@ -27,8 +27,10 @@ export interface Store {
 const OURS = /^([\da-f]{64}|\.[\da-f]{50}\..*\.part)$/;
 const CHECKSUM = 64;
 
-/** The options with their defaults. */
-export function resolveCache({ folder, mebibytes = 2048 }: CacheOptions = {}): Required<CacheOptions> {
+/** The options with their defaults. `false` is no cache. */
+export function resolveCache(options: CacheOptions | false = {}): Required<CacheOptions> | false {
+  if (!options) return false;
+  const { folder, mebibytes = 2048 } = options;
   const { DIARIST_CACHE, XDG_CACHE_HOME } = process.env;
   const standard = DIARIST_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'diarist');
   return { folder: resolve(folder ?? standard), mebibytes };
@@ -36,9 +38,9 @@ export function resolveCache({ folder, mebibytes = 2048 }: CacheOptions = {}): R
 
 /** Opens a cache, or for `false` one that keeps nothing. A cache that cannot be written to costs time, and one warning. */
 export function openStore(options: CacheOptions | false | undefined, warn?: (message: string) => void): Store {
-  if (options === false) return { get: () => undefined, set: () => undefined, prune: () => undefined };
-  const { folder: root, mebibytes } = resolveCache(options);
-  const [folder, limit] = [join(root, 'entries'), mebibytes * 2 ** 20];
+  const cache = resolveCache(options);
+  if (!cache) return { get: () => undefined, set: () => undefined, prune: () => undefined };
+  const [folder, limit] = [join(cache.folder, 'entries'), cache.mebibytes * 2 ** 20];
   let [written, warned] = [0, false];
 
   const store: Store = {

@@ -1,5 +1,5 @@
 import { InputError } from '@diarist/core';
-import { fileError, readText } from '@diarist/io';
+import { checkFormat, fileError, readText } from '@diarist/io';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as z from 'zod';
@@ -36,9 +36,11 @@ export function readManifest(folder: string): Manifest {
     throw new InputError(`${folder} has no manifest beside it, so it is not a set from "diarist mix".`);
   const text = readText(path);
   try {
-    const { data } = schema.safeParse(JSON.parse(text));
+    const given: unknown = JSON.parse(text);
+    checkFormat(given, MANIFEST_FORMAT, 'a manifest that "diarist mix" wrote');
+    const { data } = schema.safeParse(given);
     if (data) return data;
-    throw new InputError('it is damaged, or from a later diarist.');
+    throw new InputError('it is damaged.');
   } catch (error) {
     throw fileError(path, error);
   }

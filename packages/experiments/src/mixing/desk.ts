@@ -1,7 +1,5 @@
-import { defineKernel, type Audio, type Segment } from '@diarist/core';
+import { defineKernel, type Audio, type Procedure, type Segment } from '@diarist/core';
 import { wasm } from '../generated/wasm.js';
-
-type Procedure = (...addressesAndNumbers: number[]) => number;
 
 /** The functions in `assembly/`, which describes their arguments. */
 const { create } = defineKernel<Record<'addScaled' | 'energy' | 'changeSpeed' | 'filter', Procedure>>(wasm);

@@ -35,13 +35,3 @@ export async function connect(url: string, warn?: (message: string) => void) {
   }
   return redis;
 }
-
-/** The promise, unless the signal comes first. A command to a Redis that is away would never settle. */
-export async function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  let stop = () => undefined as unknown;
-  const aborted = new Promise<never>((_, reject) => {
-    signal?.throwIfAborted();
-    signal?.addEventListener('abort', (stop = () => { reject(signal.reason as Error); })); // prettier-ignore
-  });
-  return Promise.race([promise, aborted]).finally(() => signal?.removeEventListener('abort', stop));
-}

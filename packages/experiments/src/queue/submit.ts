@@ -1,9 +1,10 @@
 import type { RunOptions } from '@diarist/core';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { aborted } from 'node:util';
 import { digest } from '../cache/digest.js';
 import { CODE } from '../generated/build.js';
 import type { Job, Outcome } from '../runs/job.js';
-import { connect, QUEUE, unlessAborted } from './connect.js';
+import { connect, QUEUE } from './connect.js';
 
 /** What goes through the queue. */
 export interface QueuedJob extends Job {
@@ -76,7 +77,8 @@ export async function submit(
   }
 
   try {
-    await unlessAborted(work(), signal);
+    // A command to a Redis that is away would never settle.
+    await Promise.race([work(), ...(signal ? [aborted(signal, queue)] : [])]);
     signal?.throwIfAborted();
   } finally {
     connection.disconnect();

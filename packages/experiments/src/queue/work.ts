@@ -1,6 +1,5 @@
-import { startPool } from '@diarist/io';
+import { startPool, threadCount } from '@diarist/io';
 import { once } from 'node:events';
-import { availableParallelism } from 'node:os';
 import { openStore, resolveCache } from '../cache/store.js';
 import type { Task } from '../job-worker.js';
 import { JOB_WORKER_URL } from '../job-worker-url.js';
@@ -26,9 +25,10 @@ const HEARTBEAT = 4000;
 
 /** Does the jobs in a queue, one on each thread, until it is stopped. */
 export async function work(url: string, options: WorkerOptions): Promise<void> {
-  const { signal, allow = [], threads = availableParallelism(), onWarning } = options;
+  const { signal, allow = [], onWarning } = options;
+  const threads = threadCount(options);
   const permit = allowList(allow);
-  const cache = options.cache !== false && resolveCache(options.cache);
+  const cache = resolveCache(options.cache);
   const store = openStore(cache, onWarning);
   const { Worker } = await import('bullmq');
   const connection = await connect(url, onWarning);

@@ -1,7 +1,6 @@
 import type { Seconds } from '@diarist/core';
-import { sniff } from '@diarist/io';
+import { sniff, threadCount } from '@diarist/io';
 import { readFileSync, statSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { relative, sep } from 'node:path';
 import { openStore, resolveCache } from '../cache/store.js';
 import type { WorkOptions } from '../runs/conduct.js';
@@ -36,7 +35,8 @@ const LITTLE: Seconds = 600;
 
 /** Each recording's waveform and audio. The first ones get into the page, as they are if that is smaller than a copy. */
 export async function prepareMedia(sources: readonly MediaSource[], options: PageOptions): Promise<Media[]> {
-  const { audio = 32, folder, threads = availableParallelism(), signal } = options;
+  const { audio = 32, folder, signal } = options;
+  const threads = threadCount(options);
   const total = sources.reduce((sum, { duration }) => sum + duration, 0);
   let room = audio * 2 ** 20;
   const rate = 16000 * total <= room ? 16000 : 8000;
@@ -63,7 +63,7 @@ export async function prepareMedia(sources: readonly MediaSource[], options: Pag
     media[i] = { ...media[i], ...drawn, ...(wav && { type: 'audio/wav', bytes: wav }) };
     options.onProgress?.({ task: 'drawing', fraction: ++done / tasks.length });
   };
-  const cache = options.cache !== false && resolveCache(options.cache);
+  const cache = resolveCache(options.cache);
   const lanes = Math.min(threads, tasks.length);
   if (lanes > 1 && total > LITTLE)
     await inThreads(tasks, { lanes, signal }, ({ i, task }, run) => fill(i, run({ sketch: task, cache })));

@@ -6,6 +6,7 @@ import { scoredRegions } from '../data/parts.js';
 import { CODE } from '../generated/build.js';
 import type { Found, Recording } from '../runs/gather.js';
 import type { System } from '../runs/systems.js';
+import { notesOnLabels, notesOnRuns } from './notes.js';
 import type { DatasetResult, SystemResult, Turns } from './results.js';
 
 /** How to score. */
@@ -100,39 +101,4 @@ function speedOf(all: readonly Found[]): Pick<SystemResult, 'speed' | 'earlierSp
   const speed = sum(({ annotation }) => annotation?.duration) / sum(({ seconds }) => seconds);
   const threads = outcomes.reduce((most, own) => Math.max(most, own.threads ?? 1), 1);
   return outcomes.some(({ isCached }) => isCached) ? { speed: null, earlierSpeed: speed, threads } : { speed, threads };
-}
-
-function notesOnRuns(
-  name: string,
-  kept: number[],
-  outcomes: readonly Found[],
-  recordings: readonly Recording[],
-): Note[] {
-  const remarks = kept.flatMap((r) => {
-    const { error, warnings = [] } = outcomes[r];
-    const messages =
-      error === undefined
-        ? warnings.map((text) => `warned (${text})`)
-        : [`failed, which counts as all missed (${error})`];
-    return messages.map((text) => ({ id: recordings[r].id, message: `${name} ${text.replace(/\.\)$/, ')')}` }));
-  });
-  return [...groupBy(remarks, ({ message }) => message)].map(([message, own]) => ({
-    message,
-    ids: own.map(({ id }) => id),
-  }));
-}
-
-function notesOnLabels(name: string, given: ReadonlyMap<string, unknown>, references: readonly Annotation[]): Note[] {
-  const ids = new Set(references.map(({ id }) => id));
-  const missing = [...ids].filter((id) => !given.has(id));
-  if (missing.length === ids.size) {
-    const [theirs, ours] = [[...given.keys()], missing].map((some) => some.slice(0, 3).join(', '));
-    throw new InputError(
-      `${name} and the data set have no recording id in common. It has ${theirs}; the data set has ${ours}.`,
-    );
-  }
-  return [
-    { message: `${name} has nothing, which counts as all missed`, ids: missing },
-    { message: `${name} has recordings that are not scored here`, ids: [...given.keys()].filter((id) => !ids.has(id)) },
-  ].filter((note) => note.ids.length > 0);
 }

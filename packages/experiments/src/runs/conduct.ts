@@ -1,6 +1,6 @@
 import { ConfigError, messageOf, type RunOptions } from '@diarist/core';
+import { threadCount } from '@diarist/io';
 import { resolveProtocol, type Protocol } from '@diarist/metrics';
-import { availableParallelism } from 'node:os';
 import { hashFile } from '../cache/hash-file.js';
 import { openStore, resolveCache, type CacheOptions, type Store } from '../cache/store.js';
 import { openDataset, type DatasetSource } from '../data/read-dataset.js';
@@ -31,15 +31,13 @@ const MOST_RUNS = 1_000_000;
 /** Checks all that can be checked, and then runs and scores every system on every data set. */
 export async function conduct(plan: Plan, options: WorkOptions): Promise<Finished> {
   const { tune, seed, oracle = [] } = plan;
-  const { threads = availableParallelism() } = options;
-  if (!(Number.isInteger(threads) && threads >= 1))
-    throw new ConfigError(`The number of threads cannot be ${threads}.`);
+  const threads = threadCount(options);
   const protocol = resolveProtocol(plan.scoring);
   const names = plan.datasets.map(([name]) => name);
   if (names.length === 0) throw new ConfigError('Give at least one data set.');
   if (tune !== undefined && !names.includes(tune))
     throw new ConfigError(`There is no data set "${tune}" to tune on. There are: ${names.join(', ')}.`);
-  const cache = options.cache !== false && resolveCache(options.cache);
+  const cache = resolveCache(options.cache);
   const store = openStore(cache, options.onWarning);
 
   let systems = await buildSystems(plan, store, options);

@@ -1,4 +1,5 @@
 import { startPool } from '@diarist/io';
+import pMap from 'p-map';
 import type { Task } from '../job-worker.js';
 import { JOB_WORKER_URL } from '../job-worker-url.js';
 
@@ -13,18 +14,10 @@ export async function inThreads<Item>(
 ): Promise<void> {
   if (items.length === 0) return;
   const pool = await startPool<Task, unknown>(JOB_WORKER_URL, lanes, 1);
-  let next = 0;
-  const stop = () => void pool.destroy();
-  signal?.addEventListener('abort', stop);
   try {
-    const lane = async () => {
-      while (next < items.length && !signal?.aborted) await work(items[next++], (task) => pool.run(task));
-    };
     // A task waits for each thread, so that none idles while this one is busy.
-    await Promise.all(Array.from({ length: 2 * lanes }, lane));
-    signal?.throwIfAborted();
+    await pMap(items, (item) => work(item, (task) => pool.run(task)), { concurrency: 2 * lanes, signal });
   } finally {
-    signal?.removeEventListener('abort', stop);
     await pool.destroy();
   }
 }

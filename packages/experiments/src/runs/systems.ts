@@ -1,6 +1,7 @@
 import { ConfigError, specOf, type Annotation, type RunOptions, type Spec } from '@diarist/core';
 import { isFolder, readLabels } from '@diarist/io';
 import {
+  anchored,
   builtInStage,
   configure,
   fetchModels,
@@ -96,11 +97,6 @@ function partsOf(entry: Entry): { use: string; name?: string } & Record<string, 
 function holdsLabels(use: string, path: string): boolean {
   if (builtInStage(use)) return false;
   return isFolder(path) ? !existsSync(join(path, MODEL_FILES.config)) : LABEL_FILE.test(use);
-}
-
-/** A path in the experiment starts from its folder, even where it changes a pipeline from a file elsewhere. */
-function anchored(value: unknown, base: string): unknown {
-  return typeof value === 'string' && /^\.\.?[\\/]/.test(value) ? resolve(base, value) : value;
 }
 
 const show = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));

@@ -1,5 +1,5 @@
 import { drawPanels } from '../draw-panels.js';
-import type { History } from './checkpoint.js';
+import type { History } from './history.js';
 
 /** An SVG of a run's loss above its validation DER. */
 export function drawHistory({ losses, validations }: History): Promise<string> {

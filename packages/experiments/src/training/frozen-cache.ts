@@ -27,10 +27,7 @@ export function cachedInputs({ inputs, frozen }: BuiltNetwork, recipe: Recipe): 
       const kept = readFrames(path);
       if (kept) return kept;
       const frames = await context.call(inputs[name], window);
-      writeWhole(
-        path,
-        formatSafetensors(new Map([['frames', frames]]), { start: String(frames.start), step: String(frames.step) }),
-      );
+      writeWhole(path, formatSafetensors(new Map([['frames', frames]]), { start: frames.start, step: frames.step }));
       return frames;
     };
     return [name, stage] as const;

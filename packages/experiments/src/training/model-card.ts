@@ -1,12 +1,10 @@
 import { SAMPLE_RATE } from '@diarist/diarizer';
+import { markdownText } from '@diarist/io';
 import { basename } from 'node:path';
 import { storedLength } from '../data/sample-store.js';
-import type { History } from './checkpoint.js';
 import type { ExportedModel } from './export-model.js';
+import type { History } from './history.js';
 import type { Plan } from './shard-task.js';
-
-/** Text from the user's data, which Markdown is to show as it is. */
-const literal = (text: string) => text.replace(/[\\`*_[\]<>|&#]/g, '\\$&').replace(/\s/g, ' ');
 
 const INHERITED = ", and those of the model that it started from. diarist's shipped models are non-commercial";
 
@@ -27,12 +25,12 @@ export function modelCard(
   const isHeldOut = !training.some(({ index }) => index === corpus.validation[0].index);
   const rows = [
     ['Licence', card.license ?? `Not stated. The terms of the training data apply${from ? INHERITED : ''}`],
-    ['Network', `${literal(config.network.use)}, on ${window} s windows of 16 kHz mono`],
+    ['Network', `${markdownText(config.network.use)}, on ${window} s windows of 16 kHz mono`],
     [
       'Labels',
       config.classes
         ? 'The classes below'
-        : `${literal(config.label)}1, ${literal(config.label)}2 and so on. It names no class`,
+        : `${markdownText(config.label)}1, ${markdownText(config.label)}2 and so on. It names no class`,
     ],
     [
       'Data',
@@ -42,7 +40,9 @@ export function modelCard(
       'Training',
       `${number(step * batch)} windows in batches of ${batch}; ${optimizer} at a rate of ${rate}; seed ${seed}`,
     ],
-    ...(from ? [['Started from', `${literal(basename(from))}, for ${number(config.examples)} windows in all`]] : []),
+    ...(from
+      ? [['Started from', `${markdownText(basename(from))}, for ${number(config.examples)} windows in all`]]
+      : []),
     ...(config.classes ? [] : [['Left out', `${number(filtered)} windows with more classes than channels`]]),
     [
       'Validation',
@@ -54,11 +54,11 @@ export function modelCard(
     ],
   ];
   return [
-    `# ${literal(card.name ?? basename(recipe.output))}`,
+    `# ${markdownText(card.name ?? basename(recipe.output))}`,
     card.about?.trim(),
     'Run it with `diarist diarize -p FOLDER recording.wav`.',
     ['| | |', '| - | - |', ...rows.map((cells) => `| ${cells.join(' | ')} |`)].join('\n'),
-    `The ${classes.length} classes in training: ${classes.map(literal).join(', ')}.\n`,
+    `The ${classes.length} classes in training: ${classes.map(markdownText).join(', ')}.\n`,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,16 +1,16 @@
 import { ConfigError, createContext, type RunOptions, type Spec } from '@diarist/core';
 import { buildNetwork, fit } from '@diarist/diarizer';
-import { writeWhole } from '@diarist/io';
+import { threadCount, writeWhole } from '@diarist/io';
 import { ANY, countElements, viewParameters } from '@diarist/nn';
 import { MODEL_FILES } from '@diarist/pipelines';
 import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { checkpointPath, loadCheckpoint, saveCheckpoint, type History } from './checkpoint.js';
+import { checkpointPath, loadCheckpoint, saveCheckpoint } from './checkpoint.js';
 import { readCorpus } from './corpus.js';
 import { drawHistory } from './draw-history.js';
 import { listWindows } from './examples.js';
 import { exportModel, writeModel } from './export-model.js';
+import { recordStep, type History } from './history.js';
 import { identify } from './identify.js';
 import { modelCard } from './model-card.js';
 import { loadRecipe } from './recipe.js';
@@ -52,8 +52,6 @@ export interface TrainingResult {
 const CHECKPOINT_MILLISECONDS = 30_000;
 /** The most points in the plot of the loss. */
 const POINTS = 200;
-/** The last of those, over which the loss is reported. */
-const RECENT = 5;
 
 /** Trains a network by a recipe, a file or the same as data. If its output folder holds a checkpoint, it goes on from there. */
 export async function train(source: string | object, options: TrainOptions = {}): Promise<TrainingResult> {
@@ -62,7 +60,7 @@ export async function train(source: string | object, options: TrainOptions = {})
   const taken = Object.values(MODEL_FILES).find((name) => existsSync(join(folder, name)));
   if (taken && !existsSync(checkpointPath(folder)))
     throw new ConfigError(`${join(folder, taken)} would be overwritten. Give this run another "output".`);
-  const { threads = availableParallelism() } = options;
+  const threads = threadCount(options);
   const context = createContext({ ...options, threads });
   const start = await findStartingPoint(recipe);
   const corpus = await readCorpus(recipe, context);
@@ -122,7 +120,7 @@ export async function train(source: string | object, options: TrainOptions = {})
     };
     for await (const { step, loss } of fit({ ...recipe, parameters, state, done, steps, threads, batch: draw })) {
       const examples = step * batch;
-      const recent = record(history, { step, examples, loss, passedOver }, Math.ceil(steps / POINTS));
+      const recent = recordStep(history, { step, examples, loss, passedOver }, Math.ceil(steps / POINTS));
       if (options.signal?.aborted || performance.now() - saved > CHECKPOINT_MILLISECONDS) {
         saveCheckpoint(folder, state, history, identity);
         saved = performance.now();
@@ -138,16 +136,4 @@ export async function train(source: string | object, options: TrainOptions = {})
   const model = await finish();
   writeModel(folder, model, modelCard(model, plan, history));
   return { folder, der: model.der, threshold: model.config.threshold, filtered: history.filtered };
-}
-
-/** Adds a step to a history, whose losses are summed in stretches of steps. It returns the mean of the last few. */
-function record(history: History, taken: Record<'step' | 'examples' | 'loss' | 'passedOver', number>, stretch: number) {
-  const { step, examples, loss, passedOver } = taken;
-  const last = history.losses.at(-1);
-  const point = last && last.steps < stretch ? last : { examples, sum: 0, steps: 0 };
-  if (point !== last) history.losses.push(point);
-  Object.assign(point, { examples, sum: point.sum + loss, steps: point.steps + 1 });
-  Object.assign(history, { step, filtered: history.filtered + passedOver });
-  const latest = history.losses.slice(-RECENT);
-  return latest.reduce((total, { sum }) => total + sum, 0) / latest.reduce((total, { steps }) => total + steps, 0);
 }

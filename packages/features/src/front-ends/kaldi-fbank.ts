@@ -6,7 +6,16 @@ import { rescale } from './rescale.js';
 
 /** Kaldi's floor is the precision of a float. */
 const LEAST = -23 * Math.LN2;
-const frames = { window: 0.025, step: 0.01, shape: 'povey', edges: 'snip', preemphasis: 0.97 } as const;
+
+/** How Kaldi cuts its frames. */
+export const KALDI_FRAMES = {
+  window: 0.025,
+  step: 0.01,
+  shape: 'povey',
+  edges: 'snip',
+  preemphasis: 0.97,
+  skipSilence: false,
+} as const;
 
 /** Kaldi's filter bank, without dither. */
 export const kaldiFbank = defineStage({
@@ -19,7 +28,7 @@ export const kaldiFbank = defineStage({
     mean: z.number().default(0).describe('Subtracted from every value.'),
     deviation: z.number().positive().default(1).describe('Every value is then divided by this.'),
   },
-  slots: { spectrum: slot(spectraKind, 'The power spectra.', spectrum({ ...frames, skipSilence: false })) },
+  slots: { spectrum: slot(spectraKind, 'The power spectra.', spectrum(KALDI_FRAMES)) },
   async run(audio, { scale, mean, deviation, ...settings }, context) {
     const gain = 2 * Math.log(scale);
     const levels = await collectLogMel(

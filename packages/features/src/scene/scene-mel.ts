@@ -39,9 +39,9 @@ export const sceneMel = defineStage({
     const steady = background.map((level) => Math.max(level, floor) - doubt);
 
     const { bands } = settings;
-    let collector: FrameCollector | undefined;
+    const collector = new FrameCollector(2 * bands, audio);
     await scanLogMel(audio, settings, context, (block) => {
-      const planes = (collector ??= new FrameCollector(2 * bands, block, audio)).extend(block.shape[0]);
+      const planes = collector.extend(block.shape[0], block);
       const { data } = block;
       for (let from = 0, to = 0; from < data.length; to += bands) {
         for (let band = 0; band < bands; band++, from++, to++) {
@@ -51,7 +51,7 @@ export const sceneMel = defineStage({
         }
       }
     });
-    if (!collector) throw new TypeError('A spectra stage must give at least one block.');
+
     return collector.frames;
   },
 });

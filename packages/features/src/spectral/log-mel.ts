@@ -58,16 +58,12 @@ export async function computeLogMel(
   settings: Settings<typeof logMelOptions, typeof logMelSlots>,
   context: Context,
 ): Promise<Frames> {
-  let state: { collector: FrameCollector; weigh: ReturnType<typeof melBands> } | undefined;
+  const collector = new FrameCollector(settings.bands, audio);
+  let weigh: ReturnType<typeof melBands> | undefined;
   await context.scan(settings.spectrum, audio, (block) => {
-    state ??= {
-      collector: new FrameCollector(settings.bands, block, audio),
-      weigh: melBands(settings, block.shape[1], audio.sampleRate),
-    };
-    state.weigh(block, state.collector.extend(block.shape[0]));
+    (weigh ??= melBands(settings, block.shape[1], audio.sampleRate))(block, collector.extend(block.shape[0], block));
   });
-  if (!state) throw new TypeError('A spectra stage must give at least one block.');
-  const { frames } = state.collector;
+  const { frames } = collector;
   const means = settings.floor > 0 ? loudMeans(sampleRows(frames, MEAN_SAMPLE)) : new Float64Array(settings.bands);
   const least = LEAST_FLOOR_SHARE * Math.max(...means);
   takeLogarithms(

@@ -1,4 +1,4 @@
-import { zeros, type Audio, type Context, type Filled, type Frames, type Tensor } from '@diarist/core';
+import { squareRoots, zeros, type Audio, type Context, type Filled, type Frames } from '@diarist/core';
 import { FrameCollector } from '../frame-collector.js';
 import { LEAST_POWER, takeLogarithms, type logMelSlots } from './log-mel.js';
 import { melBands } from './mel-bands.js';
@@ -16,19 +16,12 @@ export async function scanLogMel(
   await context.scan(settings.spectrum, audio, (block) => {
     const levels = zeros(block.shape[0], settings.bands);
     (weigh ??= melBands(settings, block.shape[1], audio.sampleRate))(
-      settings.magnitudes ? roots(block) : block,
+      settings.magnitudes ? { ...block, data: squareRoots(block.data) } : block,
       levels.data,
     );
     takeLogarithms(levels.data, floors);
     visit({ ...block, ...levels });
   });
-}
-
-function roots({ data, shape }: Tensor): Tensor {
-  const { sqrt } = Math;
-  const taken = new Float32Array(data.length);
-  for (let i = 0; i < data.length; i++) taken[i] = sqrt(data[i]);
-  return { data: taken, shape };
 }
 
 /** Plain log-mel, of all the audio, with nothing under `least`. */
@@ -38,11 +31,11 @@ export async function collectLogMel(
   least: number,
   context: Context,
 ) {
-  let collector: FrameCollector | undefined;
+  const collector = new FrameCollector(settings.bands, audio);
   await scanLogMel(audio, settings, context, (block) => {
-    const rows = (collector ??= new FrameCollector(settings.bands, block, audio)).extend(block.shape[0]);
+    const rows = collector.extend(block.shape[0], block);
     for (let i = 0; i < rows.length; i++) rows[i] = block.data[i] > least ? block.data[i] : least;
   });
-  if (!collector) throw new TypeError('A spectra stage must give at least one block.');
+
   return collector.frames;
 }

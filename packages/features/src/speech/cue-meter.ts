@@ -57,7 +57,10 @@ export class CueMeter {
   private readonly release: () => void;
   private frames = 0;
 
-  constructor(first: Frames, audio: Audio) {
+  constructor(
+    private readonly first: Frames,
+    audio: Audio,
+  ) {
     const binWidth = audio.sampleRate / 2 / (first.shape[1] - 1);
     this.bins = Math.min(roundUp(Math.round(VOICED_BAND[1] / binWidth), 4), first.shape[1] - 1);
     this.lowestBin = Math.ceil(VOICED_BAND[0] / binWidth);
@@ -65,7 +68,7 @@ export class CueMeter {
     this.group = Math.max(1, Math.round(GROUP / first.step));
     this.stretch = roundUp(this.group * Math.round(STRETCH / GROUP), 4);
     this.weigh = melBands(MEL, first.shape[1], audio.sampleRate, this.bins);
-    this.collector = new FrameCollector(2, first, audio);
+    this.collector = new FrameCollector(2, audio);
     const sizes = [this.stretch, this.bins, binWidth] as const;
     ({ thing: this.space, release: this.release } = spaces.take(sizes, () => createSpace(...sizes)));
   }
@@ -124,7 +127,7 @@ export class CueMeter {
     kernel.whitenAmplitudes(rows + low, stride, count, gains.byteOffset + low, bins, sums.byteOffset);
     kernel.matmul(rows + low, stride, 1, combs.byteOffset, PITCHES, matches.byteOffset, PITCHES, count, bins, PITCHES);
     kernel.rowMaxima(matches.byteOffset, count, PITCHES, peaks.byteOffset);
-    const cues = this.collector.extend(count);
+    const cues = this.collector.extend(count, this.first);
     for (let t = 0; t < count; t++) {
       cues[2 * t] = levels[t] / MEL.bands;
       cues[2 * t + 1] = peaks[t] / (sums[t] + 1e-6);

@@ -1,31 +1,30 @@
 import { InputError, messageOf, type Annotation, type Spec } from '@diarist/core';
 import { normalizeId } from '../files/recording-id.js';
+import { checkFormat } from '../files/stored-format.js';
 import { oneLine } from './lines.js';
 
-/** Raised whenever a reader of the last version would misread the next. Every earlier version must still be read. */
-const VERSION = 1;
+const FORMAT = { version: 1 };
+const WHAT = 'diarist\'s JSON, which has "version" and "recordings"';
 
 /** diarist's own format, which holds everything in an annotation, and the pipeline that made it. */
 export function formatJson(annotations: readonly Annotation[], pipeline?: Spec): string {
-  return `${JSON.stringify({ version: VERSION, pipeline, recordings: annotations }, undefined, 2)}\n`;
+  return `${JSON.stringify({ ...FORMAT, pipeline, recordings: annotations }, undefined, 2)}\n`;
 }
 
 /** The annotations in diarist's JSON. */
 export function parseJson(text: string, name = 'JSON'): Annotation[] {
-  const fail = (message: string): never => {
-    throw new InputError(`${name}: ${message}`);
-  };
-  let document: unknown;
   try {
-    document = JSON.parse(text);
+    return parseRecordings(JSON.parse(text));
   } catch (error) {
-    fail(`it is not valid JSON. ${oneLine(messageOf(error))}`);
+    const cause = error instanceof SyntaxError ? `it is not valid JSON. ${oneLine(error.message)}` : messageOf(error);
+    throw new InputError(`${name}: ${cause}`);
   }
-  const { version, recordings } = fields(document);
-  if (typeof version === 'number' && version > VERSION)
-    fail(`it is of format version ${version}. Update diarist to read it.`);
-  if (version !== VERSION || !Array.isArray(recordings))
-    return fail('it is not diarist\'s JSON, which has "version" and "recordings".');
+}
+
+function parseRecordings(document: unknown): Annotation[] {
+  checkFormat(document, FORMAT, WHAT);
+  const { recordings } = fields(document);
+  if (!Array.isArray(recordings)) throw new InputError(`it is not ${WHAT}.`);
 
   return recordings.map((recording: unknown, i) => {
     const { id, segments, duration = 0, channel = '', marks = [] } = fields(recording);
@@ -36,12 +35,14 @@ export function parseJson(text: string, name = 'JSON'): Annotation[] {
       !Array.isArray(segments) ||
       !Array.isArray(marks)
     ) {
-      return fail(`recording ${i + 1} needs an "id" and "segments", and any "duration" in seconds.`);
+      throw new InputError(`recording ${i + 1} needs an "id" and "segments", and any "duration" in seconds.`);
     }
     for (const [j, segment] of [...(segments as unknown[]), ...(marks as unknown[])].entries()) {
       const { start, end, label } = fields(segment);
       if (isTime(start) && isTime(end) && end >= start && typeof label === 'string') continue;
-      fail(`segment ${j + 1} of "${id}" needs a "label", a "start" in seconds, and an "end" that is not before it.`);
+      throw new InputError(
+        `segment ${j + 1} of "${id}" needs a "label", a "start" in seconds, and an "end" that is not before it.`,
+      );
     }
     return { ...(recording as Annotation), id: normalizeId(id) };
   });

@@ -1,7 +1,5 @@
-import { defineKernel } from '@diarist/core';
+import { defineKernel, type Procedure } from '@diarist/core';
 import { wasm } from '../generated/wasm.js';
-
-type Procedure = (...addressesAndSizes: (number | boolean)[]) => number;
 
 /** The functions in `assembly/`, which describes their arguments. */
 export const { borrow: borrowWorkspace } =

@@ -40,13 +40,17 @@ export function asFloats(bytes: Uint8Array): Float32Array {
   return new Float32Array(aligned.buffer, aligned.byteOffset, aligned.length >> 2);
 }
 
-/** The bytes of a safetensors file. */
-export function formatSafetensors(weights: Weights, metadata: Readonly<Record<string, string>> = {}): Uint8Array {
+/** The bytes of a safetensors file, which holds its metadata as text. */
+export function formatSafetensors(
+  weights: Weights,
+  metadata: Readonly<Record<string, string | number>> = {},
+): Uint8Array {
   let at = 0;
   const entries = [...weights].map(
     ([name, { data, shape }]) => [name, { dtype: 'F32', shape, data_offsets: [at, (at += data.byteLength)] }] as const,
   );
-  const text = new TextEncoder().encode(JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(entries) }));
+  const texts = Object.fromEntries(Object.entries(metadata).map(([name, value]) => [name, String(value)]));
+  const text = new TextEncoder().encode(JSON.stringify({ __metadata__: texts, ...Object.fromEntries(entries) }));
   const spaces = new Uint8Array(-text.length & 7).fill(32);
   const length = new Uint8Array(BigUint64Array.of(BigInt(text.length + spaces.length)).buffer);
   const bodies = [...weights.values()].map(({ data }) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
