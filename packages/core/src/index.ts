@@ -15,6 +15,7 @@ export * from './multiply.js';
 export * from './packed.js';
 export * from './random.js';
 export * from './recording.js';
+export * from './recycler.js';
 export * from './relabel.js';
 export * from './stage.js';
 export * from './tensor.js';

@@ -1,6 +1,5 @@
-import { roundUp, type Frames, type Hertz } from '@diarist/core';
+import { createRecycler, roundUp, type Frames, type Hertz } from '@diarist/core';
 import { createWorkspace } from '../kernel.js';
-import { createRecycler } from '../recycler.js';
 import { melTriangles, type MelOptions } from './mel-triangles.js';
 
 const CHUNK = 100;

@@ -1,4 +1,5 @@
 import {
+  createRecycler,
   defineStage,
   progressThrough,
   roundUp,
@@ -11,7 +12,6 @@ import {
   type Settings,
 } from '@diarist/core';
 import * as z from 'zod';
-import { createRecycler } from '../recycler.js';
 import { extendEdges } from './extend-edges.js';
 import { BLOCK_FRAMES, createTransformer } from './transformer.js';
 

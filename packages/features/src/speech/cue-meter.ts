@@ -1,7 +1,6 @@
-import { roundUp, rowRange, type Audio, type Frames, type Hertz, type Seconds } from '@diarist/core';
+import { createRecycler, roundUp, rowRange, type Audio, type Frames, type Hertz, type Seconds } from '@diarist/core';
 import { FrameCollector } from '../frame-collector.js';
 import { createWorkspace } from '../kernel.js';
-import { createRecycler } from '../recycler.js';
 import { melBands } from '../spectral/mel-bands.js';
 import { harmonicCombs, PITCHES } from './harmonic-combs.js';
 

@@ -1,4 +1,4 @@
-import { InputError } from '@diarist/core';
+import { createRecycler, InputError } from '@diarist/core';
 import { createWorkspace } from '../kernel.js';
 
 /** Uncompressed samples: their size in bytes, and whether they are floats. */
@@ -14,10 +14,20 @@ const CANCELLED = 0.05;
 /** Spectra of anything louder would overflow. */
 const MOST_ENERGY = 1e26;
 
+const createSpace = (frames: number, channels: number) =>
+  createWorkspace({
+    bytes: [Uint8Array, 8 * frames * channels],
+    floats: [Float32Array, (frames + 4) * channels],
+    mono: [Float32Array, frames],
+  });
+const spaces = createRecycler<ReturnType<typeof createSpace>>();
+
 /** Turns blocks of any number of channels into mono floats. Each result is valid until the next. */
 export class Mixer {
   /** Frames converted at once. */
   readonly frames: number;
+  /** Ends its use, and lets the next mixer have its memory. */
+  readonly release: () => void;
   private readonly space;
 
   /** With a `channel`, takes that one and mixes nothing. */
@@ -26,11 +36,7 @@ export class Mixer {
     private readonly channel?: number,
   ) {
     this.frames = Math.max(4, Math.floor(CAPACITY / channels));
-    this.space = createWorkspace({
-      bytes: [Uint8Array, 8 * this.frames * channels],
-      floats: [Float32Array, (this.frames + 4) * channels],
-      mono: [Float32Array, this.frames],
-    });
+    ({ thing: this.space, release: this.release } = spaces.take(channels, () => createSpace(this.frames, channels)));
   }
 
   /** Where to put up to `frames` frames for {@link fromPcm}. */

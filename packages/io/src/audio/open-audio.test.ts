@@ -183,6 +183,21 @@ test.each<[string, Uint8Array, RegExp]>([
     await expect(read(half(m4a))).rejects.toThrow('truncated');
   });
 
+  test.each([1, 200])(
+    '%i s of a small file are read whole and by range, whether or not the probe holds it all',
+    async (seconds) => {
+      const samples = render((time) => (time > seconds - 1 ? chirps[0](time % 1) : 0), 48000, seconds);
+      const source = save('quiet.wav', wav([samples], { rate: 48000 }));
+      convert(source, `${seconds}.mka`, '-c:a', 'flac');
+      const [found, expected] = await Promise.all(
+        [join(folder, `${seconds}.mka`), source].map((path) => openAudio(path, { sampleRate: 48000 })),
+      );
+      for (const range of [undefined, { start: seconds - 0.5, end: Infinity }])
+        expect(fidelity(await readSamples(found, range), await readSamples(expected, range))).toBe(Infinity);
+      expect(found.duration).toBe(seconds);
+    },
+  );
+
   const minute = () => save('minute.wav', wav([render((time) => chirps[1](time % 3) * (time % 0.37), 16000, 60)]));
 
   test('a FLAC of very short frames loses none between chunks', async () => {

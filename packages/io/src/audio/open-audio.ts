@@ -38,7 +38,7 @@ export const LONGEST_AUDIO: Seconds = 48 * 3600;
 
 /**
  * Opens an audio file by its content, whatever its name: WAV, FLAC, MP3, Vorbis or Opus, and through ffmpeg the rest.
- * Nothing is decoded until it is read, and nothing stays open between reads.
+ * But for a short file through ffmpeg, nothing is decoded until it is read. Nothing stays open between reads.
  */
 export async function openAudio(path: string, options: AudioOptions = {}): Promise<AudioFile> {
   const { id = recordingId(path), name = path, channel, sampleRate = DEFAULT_RATE, threads = 1 } = options;
@@ -70,7 +70,7 @@ async function openSource(path: string): Promise<Source> {
   const { size } = statSync(path);
   const sniffed = sniff(path);
   if (size === 0) throw new InputError('it is empty.');
-  return openContainer(path, size, sniffed) ?? (await import('./formats/ffmpeg.js')).openWithFfmpeg(path);
+  return openContainer(path, size, sniffed) ?? (await import('./formats/ffmpeg.js')).openWithFfmpeg(path, size);
 }
 
 /** Undefined if the file is left to ffmpeg. */

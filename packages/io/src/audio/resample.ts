@@ -1,4 +1,4 @@
-import { roundUp, type Hertz } from '@diarist/core';
+import { createRecycler, roundUp, type Hertz } from '@diarist/core';
 import { createWorkspace } from '../kernel.js';
 import { sliceBlocks, type Blocks } from './source.js';
 
@@ -10,6 +10,8 @@ const BETA = 7.5;
 const CUTOFF = 0.97;
 /** Outputs that one call of the kernel's narrowest product makes. */
 const PANEL = 8;
+
+const filters = createRecycler<ReturnType<typeof createFilter>>();
 
 /**
  * Converts a signal's sample rate, from output sample `from` on. `read` gives the input from any index on.
@@ -26,21 +28,32 @@ export async function* resample(read: (from: number) => Blocks, rates: { from: H
   const repeat = PANEL / gcd(rates.to / divisor, PANEL);
   const [inputs, outputs] = [(rates.from / divisor) * repeat, (rates.to / divisor) * repeat];
   const cycle = Math.floor(from / outputs);
-  yield* sliceBlocks(filter(read, inputs, outputs, cycle * inputs), from - cycle * outputs);
+  const { thing: design, release } = filters.take([inputs, outputs], () => createFilter(inputs, outputs));
+  try {
+    yield* sliceBlocks(filter(read, design, cycle * inputs), from - cycle * outputs);
+  } finally {
+    release();
+  }
 }
 
-async function* filter(read: (from: number) => Blocks, inputs: number, outputs: number, origin: number) {
+/** Room for some cycles of a filter, with its taps. */
+function createFilter(inputs: number, outputs: number) {
   const ratio = inputs / outputs;
   const reach = Math.ceil(ZERO_CROSSINGS * Math.max(1, ratio));
   const depth = 2 * reach + Math.ceil(PANEL * ratio) + 1;
   const cycles = roundUp(Math.ceil(8192 / Math.max(inputs, outputs)), 4);
-  const { kernel, input, taps, output } = createWorkspace({
+  const space = createWorkspace({
     input: [Float32Array, cycles * inputs + depth],
     taps: [Float32Array, depth * outputs],
     output: [Float32Array, cycles * outputs],
   });
-  designTaps(taps, ratio, reach, depth);
+  designTaps(space.taps, ratio, reach, depth);
+  return { ...space, inputs, outputs, ratio, reach, depth, cycles };
+}
 
+async function* filter(read: (from: number) => Blocks, design: ReturnType<typeof createFilter>, origin: number) {
+  const { kernel, input, taps, output, inputs, outputs, ratio, reach, depth, cycles } = design;
+  input.fill(0);
   // `input[reach]` is the sample at `position`.
   let position = origin;
   let filled = Math.max(0, reach - origin);

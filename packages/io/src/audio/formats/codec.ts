@@ -56,6 +56,7 @@ async function* decode(stream: CodecStream, channel: number | undefined) {
     yield* mix(decoder.flush());
   } finally {
     decoder.free();
+    mixer.release();
   }
   if (stream.exact && position < length) {
     throw new InputError(

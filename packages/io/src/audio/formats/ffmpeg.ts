@@ -8,37 +8,39 @@ import { readWavHeader } from './wav-header.js';
 
 const FLOATS = { size: 4, floating: true };
 
-/** The first audio track of anything that an installed ffmpeg reads. */
-export async function openWithFfmpeg(path: string): Promise<Source> {
-  const probe = await buffer(runFfmpeg(path, ['-t', '0.01', '-f', 'wav']));
-  const { sampleRate, channels } = readWavHeader((at, length) => probe.subarray(at, at + length), probe.length);
+/** Gaps, and a track that starts late, become silence, so that times stay those of the video. */
+const ALIGNED = ['-af', 'aresample=async=1:first_pts=0'];
+/** Starting ffmpeg takes as long as decoding a minute. So of a file under `SMALL` bytes, the probe takes up to `MOST_HELD` bytes of samples. */
+const [SMALL, MOST_HELD] = [2 ** 21, 2 ** 25];
 
-  async function* decode(channel: number | undefined) {
-    const mixer = new Mixer(channels, channel);
-    const room = mixer.pcmBuffer(FLOATS);
-    let filled = 0;
-    // Gaps, and a track that starts late, become silence, so that times stay those of the video.
-    const output = [
-      '-af',
-      'aresample=async=1:first_pts=0',
-      '-ar',
-      `${sampleRate}`,
-      '-ac',
-      `${channels}`,
-      '-f',
-      'f32le',
-    ];
-    for await (const chunk of runFfmpeg(path, output)) {
-      for (let at = 0; at < chunk.length;) {
-        const copied = chunk.copy(room, filled, at);
-        at += copied;
-        filled = (filled + copied) % room.length;
-        if (filled === 0) yield mixer.fromPcm(room.length, FLOATS);
-      }
+/** The first audio track of anything that an installed ffmpeg reads. */
+export async function openWithFfmpeg(path: string, size: number): Promise<Source> {
+  const limit = size < SMALL ? ['-fs', `${MOST_HELD}`] : ['-t', '0.01'];
+  const probe = await buffer(runFfmpeg(path, [...ALIGNED, ...limit, '-f', 'wav']));
+  const { sampleRate, channels, start } = readWavHeader((at, length) => probe.subarray(at, at + length), probe.length);
+  const held = size < SMALL && probe.length < MOST_HELD && [probe.subarray(start)];
+  const output = [...ALIGNED, '-ar', `${sampleRate}`, '-ac', `${channels}`, '-f', 'f32le'];
+  return {
+    sampleRate,
+    channels,
+    read: (from, { channel }) =>
+      sliceBlocks(mixDown(held || runFfmpeg(path, output), new Mixer(channels, channel)), from),
+  };
+}
+
+async function* mixDown(chunks: AsyncIterable<Buffer> | Iterable<Buffer>, mixer: Mixer) {
+  const room = mixer.pcmBuffer(FLOATS);
+  let filled = 0;
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length;) {
+      const copied = chunk.copy(room, filled, at);
+      at += copied;
+      filled = (filled + copied) % room.length;
+      if (filled === 0) yield mixer.fromPcm(room.length, FLOATS);
     }
-    yield mixer.fromPcm(filled, FLOATS);
   }
-  return { sampleRate, channels, read: (from, { channel }) => sliceBlocks(decode(channel), from) };
+  yield mixer.fromPcm(filled, FLOATS);
+  mixer.release();
 }
 
 async function* runFfmpeg(path: string, output: readonly string[]): AsyncGenerator<Buffer> {

@@ -2,8 +2,9 @@ import { concatenate, InputError } from '@diarist/core';
 import { readBytes } from '../file-bytes.js';
 import type { Source } from '../source.js';
 import { codecSource, type Decoded, type Decoder } from './codec.js';
+import { inStock } from './in-stock.js';
 
-export const loadFlac = async () => (await import('@audio/decode-flac')).decoder();
+export const loadFlac = inStock(() => import('@audio/decode-flac'));
 
 /** A FLAC stream that begins at `start`. */
 export function openFlac(path: string, start: number, size: number): Source {

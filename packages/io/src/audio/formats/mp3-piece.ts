@@ -1,4 +1,5 @@
 import { Mixer } from '../mixer.js';
+import { inStock } from './in-stock.js';
 
 /** Whole MP3 frames, and where to put their samples. */
 export interface Mp3Piece {
@@ -12,9 +13,11 @@ export interface Mp3Piece {
 /** Bytes decoded at once: few enough for their samples to stay in the processor's cache. */
 const CHUNK = 1 << 13;
 
+const loadMp3 = inStock(() => import('@audio/decode-mp3'));
+
 /** Decodes a piece to mono with a decoder of its own, so that the result is the same in any thread and any order. */
 export async function decodeMp3Piece({ bytes, mono, channels, channel }: Mp3Piece): Promise<void> {
-  const decoder = await (await import('@audio/decode-mp3')).decoder();
+  const decoder = await loadMp3();
   const mixer = new Mixer(channels, channel);
   let filled = 0;
   for (let at = 0; at < bytes.length; at += CHUNK) {
@@ -24,6 +27,7 @@ export async function decodeMp3Piece({ bytes, mono, channels, channel }: Mp3Piec
     }
   }
   decoder.free();
+  mixer.release();
   // The decoder may pass over first frames whose data begins before the piece.
   if (filled < mono.length) mono.copyWithin(mono.length - filled, 0).fill(0, 0, mono.length - filled);
 }

@@ -3,9 +3,12 @@ import { readBytes } from '../file-bytes.js';
 import type { Source } from '../source.js';
 import { codecSource } from './codec.js';
 import { loadFlac, streamInfo } from './flac.js';
+import { inStock } from './in-stock.js';
 
 const PAGE_HEADER = 27;
 const LONGEST_PAGE = 65307;
+
+const loadVorbis = inStock(() => import('@audio/decode-vorbis'));
 
 /** Opus, Vorbis or FLAC in an Ogg file, or undefined if it begins with anything else. */
 export function openOgg(path: string, size: number): Source | undefined {
@@ -26,8 +29,7 @@ export function openOgg(path: string, size: number): Source | undefined {
     });
   }
   if (is('\x01vorbis')) {
-    const load = async () => (await import('@audio/decode-vorbis')).decoder();
-    return codecSource({ path, load, sampleRate: packet.readUInt32LE(12), channels: packet[11], length });
+    return codecSource({ path, load: loadVorbis, sampleRate: packet.readUInt32LE(12), channels: packet[11], length });
   }
   return is('\x7fFLAC') ? codecSource({ path, load: loadFlac, ...streamInfo(packet.subarray(9)), length }) : undefined;
 }

@@ -25,8 +25,11 @@ export function openWav(path: string, size: number): Source | undefined {
     isPlain: true,
     *read(from, { channel }) {
       const mixer = new Mixer(channels, channel);
-      for (const { length } of readChunks(path, mixer.pcmBuffer(format), start + from * blockSize, end)) {
-        yield mixer.fromPcm(length, format);
+      try {
+        for (const { length } of readChunks(path, mixer.pcmBuffer(format), start + from * blockSize, end))
+          yield mixer.fromPcm(length, format);
+      } finally {
+        mixer.release();
       }
     },
   };
