@@ -18,6 +18,7 @@ export interface Audio {
 }
 
 const BLOCK_SAMPLES = 1 << 16;
+const MOST_RESERVED = 1 << 24;
 
 /** Audio from samples in memory, which are not copied. */
 export function audioFromSamples(samples: Float32Array, sampleRate: Hertz, id = 'audio'): Audio {
@@ -63,9 +64,21 @@ export function sampleRange(range: Segment | undefined, sampleRate: Hertz): [num
 
 /** The samples of the audio, or of a range of it, in one array. */
 export async function readSamples(audio: Audio, range?: Segment): Promise<Float32Array> {
-  const blocks: Float32Array[] = [];
-  for await (const block of audio.blocks(range)) blocks.push(block.slice());
-  return concatenate(Float32Array, blocks);
+  const [from, to] = sampleRange(range, audio.sampleRate);
+  // A duration may come from a header, so no more than a little is reserved on its word.
+  const expected = Math.min(to, Math.round((audio.duration ?? 0) * audio.sampleRate)) - from;
+  const head = new Float32Array(Math.max(0, Math.min(expected, MOST_RESERVED)));
+  const rest: Float32Array[] = [];
+  let filled = 0;
+  for await (const block of audio.blocks(range)) {
+    const part = block.subarray(0, head.length - filled);
+    head.set(part, filled);
+    filled += part.length;
+    if (part.length < block.length) rest.push(block.slice(part.length));
+  }
+  return rest.length === 0 && filled === head.length
+    ? head
+    : concatenate(Float32Array, [head.subarray(0, filled), ...rest]);
 }
 
 /** Reports how far through a recording a task has come. A window is too small a part to report on, and is passed over. */

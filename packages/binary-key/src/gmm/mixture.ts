@@ -1,6 +1,6 @@
 import { concatenate, copyRows, roundUp, row, takeRows, type Tensor } from '@diarist/core';
 import { borrowWorkspace } from '../kernel.js';
-import { fitGaussians, linearForm, withSquares } from '../model/gaussians.js';
+import { columnMoments, linearForm, toGaussians, withSquares } from '../model/gaussians.js';
 
 /** A mixture of diagonal Gaussians. */
 export interface Mixture {
@@ -120,7 +120,10 @@ export function splitAndTrain(
   floors: Float64Array,
   expanded = expand(frames),
 ): Mixture {
-  let mixture: Mixture = { ...fitGaussians([frames], floors), weights: Float32Array.of(frames.shape[0] || 1) };
+  let mixture: Mixture = {
+    ...toGaussians([columnMoments(frames)], floors),
+    weights: Float32Array.of(frames.shape[0] || 1),
+  };
   for (let count = 1; count < size; count = mixture.weights.length) {
     const { weights } = mixture;
     const heaviest = [...weights.keys()].sort((a, b) => weights[b] - weights[a]).slice(0, size - count);

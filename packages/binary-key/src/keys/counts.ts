@@ -2,12 +2,29 @@ import { defineStage, multiply, squareRoots, transpose, type Tensor } from '@dia
 import { keyKind } from '../kinds.js';
 import { toUnitRows } from '../model/statistics.js';
 
+/** Makes a function that gives the cosine between each left and each right row of counts, after a change to a copy of them. */
+function cosinesOf(change: (counts: Float32Array) => Float32Array) {
+  // The segments' counts are compared again after every merge, so their profiles are kept for as long as they are.
+  const kept = new WeakMap<Tensor, Tensor>();
+  const profiles = (counts: Tensor) => {
+    const own = kept.get(counts) ?? toUnitRows({ data: change(counts.data), shape: counts.shape });
+    kept.set(counts, own);
+    return own;
+  };
+  return (left: Tensor, right: Tensor) => multiply(profiles(left), transpose(profiles(right)));
+}
+
+const plainCosines = cosinesOf((counts) => counts.slice());
+
+/** The Bhattacharyya coefficient between each left and each right row of counts. */
+export const rootCosines = cosinesOf(squareRoots);
+
 /** Delgado's cumulative vectors: the counts themselves, in place of a bit for each. */
 export const cumulativeVectors = defineStage({
   name: 'cumulative-vectors',
   kind: keyKind,
   description: 'The cosine between the counts.',
-  run: ({ left, right }) => cosines(left, right, (data) => data.slice()),
+  run: ({ left, right }) => plainCosines(left, right),
 });
 
 /** Keeps the counts instead of a bit for each: the cosine of their square roots. */
@@ -17,14 +34,3 @@ export const rootCounts = defineStage({
   description: 'The cosine between the square roots of the counts.',
   run: ({ left, right }) => rootCosines(left, right),
 });
-
-/** The Bhattacharyya coefficient between each left and each right row of counts. */
-export function rootCosines(left: Tensor, right: Tensor): Tensor {
-  return cosines(left, right, squareRoots);
-}
-
-function cosines(left: Tensor, right: Tensor, copy: (data: Float32Array) => Float32Array): Tensor {
-  const profiles = ({ data, shape }: Tensor) => toUnitRows({ data: copy(data), shape });
-  const own = profiles(left);
-  return multiply(own, transpose(right === left ? own : profiles(right)));
-}

@@ -1,8 +1,8 @@
-import { defineStage, row, rowRange, takeRows, zeros, type Tensor } from '@diarist/core';
+import { defineStage, row, takeRows, zeros, type Tensor } from '@diarist/core';
 import * as z from 'zod';
 import { bestOf } from '../best-of.js';
 import { kbmKind } from '../kinds.js';
-import { columnMoments, fitGaussians, varianceFloors } from './gaussians.js';
+import { columnMoments, toGaussians, varianceFloors, windowMoments } from './gaussians.js';
 import { pickFarthest } from './pick-farthest.js';
 import { toUnitRows } from './statistics.js';
 
@@ -34,7 +34,7 @@ export const gaussianPool = defineStage({
     const length = Math.max(1, Math.min(Math.round(window / frames.step), rows >> 2));
     const count = Math.min(Math.max(pool, 2 * size), rows - length + 1);
     const starts = Array.from({ length: count }, (_, i) => Math.round((i * (rows - length)) / Math.max(1, count - 1)));
-    const { means, variances } = fitGaussians(starts.map((start) => rowRange(frames, start, start + length)), varianceFloors(frames)); // prettier-ignore
+    const { means, variances } = toGaussians(windowMoments(frames, starts, length), varianceFloors(frames));
 
     // A Gaussian's likelihood on its own window falls with its determinant.
     const first = bestOf(count, (i) => row(variances, i).reduce((sum, variance) => sum - Math.log(variance), 0));
@@ -59,8 +59,10 @@ function divergenceFactors(means: Tensor, variances: Tensor): [Tensor, Tensor] {
     for (let d = 0; d < width; d++) {
       const m = (means.data[i * width + d] - centre[d]) / Math.sqrt(scale[d]);
       const v = variances.data[i * width + d] / scale[d];
-      key.set([v + m * m, 1 / v, m / v, m], 4 * d);
-      query.set([-1 / v, -v - m * m, 2 * m, (2 * m) / v], 4 * d);
+      query[4 * d + 1] = -(key[4 * d] = v + m * m);
+      query[4 * d] = -(key[4 * d + 1] = 1 / v);
+      query[4 * d + 3] = 2 * (key[4 * d + 2] = m / v);
+      query[4 * d + 2] = 2 * (key[4 * d + 3] = m);
       own += (m * m) / v;
     }
     key.set([own, 1], 4 * width);

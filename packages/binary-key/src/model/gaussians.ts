@@ -35,22 +35,46 @@ export function withSquares(rows: Float32Array, width: number, into: Float32Arra
   }
 }
 
-/** Each column's mean and variance. */
-export function columnMoments({ data, shape: [rows, width] }: Tensor): { mean: Float64Array; variance: Float64Array } {
-  const [mean, variance] = [new Float64Array(width), new Float64Array(width)];
-  for (let at = 0; at < data.length; at += width) {
-    for (let d = 0; d < width; d++) {
-      // Differences from the first row keep a large mean from swallowing a small variance.
-      const x = data[at + d] - data[d];
-      mean[d] += x;
-      variance[d] += x * x;
+/** The mean and the variance of each column. */
+interface Moments {
+  readonly mean: Float64Array;
+  readonly variance: Float64Array;
+}
+
+/** The moments of `length` rows from each of some starts, which must not fall. Each row is added once and taken away once. */
+export function windowMoments(
+  { data, shape: [, width] }: Tensor,
+  starts: readonly number[],
+  length: number,
+): Moments[] {
+  const [sums, squares] = [new Float64Array(width), new Float64Array(width)];
+  const add = (first: number, end: number, sign: number) => {
+    for (let at = first * width; at < end * width; at += width) {
+      for (let d = 0; d < width; d++) {
+        // Differences from the first row keep a large mean from swallowing a small variance.
+        const x = data[at + d] - data[d];
+        sums[d] += sign * x;
+        squares[d] += sign * x * x;
+      }
     }
-  }
-  for (let d = 0; d < width && rows > 0; d++) {
-    variance[d] = Math.max(0, variance[d] / rows - (mean[d] / rows) ** 2);
-    mean[d] = data[d] + mean[d] / rows;
-  }
-  return { mean, variance };
+  };
+  let [from, to] = [0, 0];
+  return starts.map((start) => {
+    add(from, Math.min(start, to), -1);
+    add(Math.max(start, to), start + length, 1);
+    [from, to] = [start, start + length];
+    const [mean, variance] = [new Float64Array(width), new Float64Array(width)];
+    for (let d = 0; d < width && length > 0; d++) {
+      variance[d] = Math.max(0, squares[d] / length - (sums[d] / length) ** 2);
+      mean[d] = data[d] + sums[d] / length;
+    }
+    return { mean, variance };
+  });
+}
+
+/** The moments of all rows. */
+export function columnMoments(matrix: Tensor): Moments {
+  return windowMoments(matrix, [0], matrix.shape[0])[0];
 }
 
 /** The least variance that a Gaussian of some data may have in each column. */
@@ -58,16 +82,15 @@ export function varianceFloors(data: Tensor): Float64Array {
   return columnMoments(data).variance.map((variance) => VARIANCE_FLOOR * variance || 1e-6);
 }
 
-/** A diagonal Gaussian for each of some sets of rows. */
-export function fitGaussians(
-  parts: readonly Tensor[],
+/** A diagonal Gaussian for each of some moments. */
+export function toGaussians(
+  parts: readonly Moments[],
   floors: Float64Array,
 ): Required<Pick<Kbm, 'means' | 'variances'>> {
   const [means, variances] = [zeros(parts.length, floors.length), zeros(parts.length, floors.length)];
-  parts.forEach((part, i) => {
-    const { mean, variance } = columnMoments(part);
+  parts.forEach(({ mean, variance }, i) => {
     means.data.set(mean, i * floors.length);
-    variances.data.set(variance.map((own, d) => Math.max(own, floors[d])), i * floors.length); // prettier-ignore
+    for (let d = 0; d < floors.length; d++) variances.data[i * floors.length + d] = Math.max(variance[d], floors[d]);
   });
   return { means, variances };
 }

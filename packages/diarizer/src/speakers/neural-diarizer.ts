@@ -55,6 +55,7 @@ async function linkLocals(
   settings: Settings<typeof options, typeof slots>,
   context: Context,
 ): Promise<Grouping> {
+  if (channels.length < 2) return { count: channels.length, cut: () => new Int32Array(channels.length) };
   const { threshold } = heard.model;
   const solo = windows.map((window) => soloTimes(window, heard, threshold));
   const clusters = channels.map(({ window, index }): Timeline => {

@@ -48,7 +48,7 @@ export async function groupVoices(
   context: Context,
 ): Promise<Grouped> {
   const labels = new Int32Array(clusters.length).fill(-1);
-  if (clusters.length === 0) return { voices: [], scale: { same: 1, different: 0 }, labels };
+
   const { voices, scale } = await sampleVoices(audio, clusters, settings, context);
   const members = [...clusters.keys()].filter((i) => counted?.[i] ?? true);
   const turns = members.flatMap((member, i) => clusters[member].map((turn) => ({ ...turn, label: String(i) })));

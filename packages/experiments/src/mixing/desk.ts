@@ -1,8 +1,5 @@
-import { defineKernel, type Audio, type Procedure, type Segment } from '@diarist/core';
-import { wasm } from '../generated/wasm.js';
-
-/** The functions in `assembly/`, which describes their arguments. */
-const { create } = defineKernel<Record<'addScaled' | 'energy' | 'changeSpeed' | 'filter', Procedure>>(wasm);
+import type { Audio, Segment } from '@diarist/core';
+import { createWorkspace } from '../kernel.js';
 
 /** Room to mix in. The functions that take a desk work on views of its arrays, so mixing allocates next to nothing. */
 export type Desk = ReturnType<typeof createDesk>;
@@ -10,7 +7,7 @@ export type Desk = ReturnType<typeof createDesk>;
 /** A desk whose arrays each hold `length` samples. */
 export function createDesk(length: number) {
   const track = [Float32Array, length] as const;
-  return create({ scene: track, source: track, clip: track, looped: track, responses: [Float32Array, 32] });
+  return createWorkspace({ scene: track, source: track, clip: track, looped: track, responses: [Float32Array, 32] });
 }
 
 /** Reads a range of audio, or as much of it as fits, into an array. */

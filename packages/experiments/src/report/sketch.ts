@@ -3,6 +3,7 @@ import { formatWav, resampleAudio } from '@diarist/io';
 import { withAudio } from '@diarist/pipelines';
 import { digest } from '../cache/digest.js';
 import type { Store } from '../cache/store.js';
+import { borrowWorkspace } from '../kernel.js';
 
 /** What to make of a recording for a page. */
 export interface SketchTask {
@@ -32,28 +33,45 @@ export async function sketch({ path, ...task }: SketchTask, store: Store): Promi
 }
 
 async function draw(audio: Audio, { peaksPerSecond, rate }: Omit<SketchTask, 'path'>): Promise<Sketch> {
-  const { abs, ceil, max, round, sqrt } = Math;
   const source = rate ? resampleAudio(audio, rate) : audio;
-  const size = ceil(source.sampleRate / peaksPerSecond);
-  const peaks: number[] = [];
+  const meter = peakMeter(Math.ceil(source.sampleRate / peaksPerSecond));
+  const peaks: Float32Array[] = [];
   const parts: Uint8Array[] = [];
-  let [peak, filled] = [0, 0];
   for await (const block of source.blocks()) {
-    for (let i = 0; i < block.length; i++) {
-      if (abs(block[i]) > peak) peak = abs(block[i]);
-      if (++filled < size) continue;
-      peaks.push(peak);
-      peak = filled = 0;
-    }
+    peaks.push(meter(block));
     if (rate) parts.push(muLaw(block));
   }
-  const loudest = peaks.reduce((a, b) => max(a, b), 1e-9);
   return {
     duration: audio.duration ?? 0,
-    // The root lets a faint speaker be seen beside a loud one.
-    peaks: Uint8Array.from(peaks, (own) => round(255 * sqrt(own / loudest))),
+    peaks: toBytes(concatenate(Float32Array, peaks)),
     wav: rate ? formatWav(concatenate(Uint8Array, parts), rate) : undefined,
   };
+}
+
+/** Makes a function from the next block to the peak of each run of `size` samples that ends in it. */
+function peakMeter(size: number) {
+  let [peak, filled] = [0, 0];
+  return (block: Float32Array): Float32Array => {
+    const { kernel, samples } = borrowWorkspace({ samples: [Float32Array, block.length] });
+    samples.set(block);
+    const peaks = new Float32Array(Math.floor((filled + block.length) / size));
+    for (let at = 0, i = 0; at < block.length;) {
+      const count = Math.min(size - filled, block.length - at);
+      peak = Math.max(peak, kernel.peak(samples.byteOffset + 4 * at, count));
+      at += count;
+      filled = (filled + count) % size;
+      if (filled > 0) break;
+      peaks[i++] = peak;
+      peak = 0;
+    }
+    return peaks;
+  };
+}
+
+/** The root lets a faint speaker be seen beside a loud one. */
+function toBytes(peaks: Float32Array): Uint8Array {
+  const loudest = peaks.reduce((a, b) => Math.max(a, b), 1e-9);
+  return new Uint8Array(peaks.map((own) => Math.round(255 * Math.sqrt(own / loudest))));
 }
 
 /** G.711's eight bits a sample, which every browser plays. */

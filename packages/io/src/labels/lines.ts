@@ -26,7 +26,7 @@ export function forEachLine<T>(
 /** Seconds, from a decimal number or from `[hours:]minutes:seconds`. `what` names it in errors. */
 export function parseTime(text: string, what: string): Seconds {
   let time = Number(text);
-  const clock = /^(?:(\d+):)?(\d\d?):(\d\d(?:\.\d+)?)$/.exec(text);
+  const clock = text.includes(':') && /^(?:(\d+):)?(\d\d?):(\d\d(?:\.\d+)?)$/.exec(text);
   if (clock) time = Number((3600 * Number(clock.at(1) ?? 0) + 60 * Number(clock[2]) + Number(clock[3])).toFixed(9));
   else if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text))
     throw new InputError(`the ${what} ${quote(text)} is not a number of seconds.`);

@@ -19,11 +19,13 @@ const TOKEN = /"((?:[^"]|"")*)"|=[ \t]*([^\s"]+)|(?<=^|\s)([-+.\d]\S*)/g;
  * Intervals without text are silence. The recording is named after the file.
  */
 export function parseTextGrid(text: string, name = 'TextGrid'): Annotation[] {
-  const tokens = [...text.matchAll(TOKEN)];
-  let at = 0;
+  const tokens = text.matchAll(TOKEN);
+  let [coming, at] = [tokens.next().value, 0];
   const next = () => {
-    const token = tokens.at(at++);
-    if (!token) throw new InputError('the TextGrid ends early.');
+    if (!coming) throw new InputError('the TextGrid ends early.');
+    const token = coming;
+    at = token.index;
+    coming = tokens.next().value;
     return token.at(1)?.replaceAll('""', '"') ?? token.at(2) ?? token[3];
   };
   const repeat = (read: () => void) => {
@@ -35,9 +37,11 @@ export function parseTextGrid(text: string, name = 'TextGrid'): Annotation[] {
   const tiers: { tier: string; intervals: LabelledSegment[] }[] = [];
   let duration = 0;
   const readGrid = () => {
-    at = 2;
+    // The file's type and its class.
+    next();
+    next();
     duration = parseSegment(next(), next()).end;
-    if (text.includes('<absent>') && at === tokens.length) return;
+    if (text.includes('<absent>') && !coming) return;
     repeat(() => {
       const [kind, tier] = [next(), next(), next(), next()];
       const intervals: LabelledSegment[] = [];
@@ -47,9 +51,9 @@ export function parseTextGrid(text: string, name = 'TextGrid'): Annotation[] {
         else for (let field = 0; field < 2; field++) next();
       });
     });
-    if (at < tokens.length) throw new InputError('the TextGrid holds more than its counts say.');
+    if (coming) throw new InputError('the TextGrid holds more than its counts say.');
   };
-  forEachLine(name, [0], readGrid, () => splitLines(text.slice(0, tokens.at(at - 1)?.index)).length);
+  forEachLine(name, [0], readGrid, () => splitLines(text.slice(0, at)).length);
 
   const segments = tiers.flatMap(({ tier, intervals }) =>
     intervals
@@ -66,39 +70,33 @@ export function formatTextGrid(annotation: Annotation): string {
   const whole = { start: 0, end: Math.max(annotation.duration ?? 0, extent(segments).end, 0.001) };
   const tiers = segments.length > 0 ? [...timelinesByLabel(segments)] : [['labels', []] as const];
   const string = (value: string) => `"${value.replaceAll('"', '""')}"`;
-  const indent = (lines: string[]) => lines.map((line) => `    ${line}`);
-  const bounds = ({ start, end } = whole) => [`xmin = ${start}`, `xmax = ${end}`];
-
-  const items = tiers.flatMap(([label, timeline], i) => {
+  const items = tiers.map(([label, timeline], i) => {
     const intervals = [
-      ...timeline.map((segment) => ({ ...segment, label })),
-      ...gaps(timeline, whole).map((gap) => ({ ...gap, label: '' })),
+      ...timeline.map(({ start, end }) => ({ start, end, text: string(label) })),
+      ...gaps(timeline, whole).map(({ start, end }) => ({ start, end, text: '""' })),
     ];
-    const body = intervals
-      .sort(byTime)
-      .flatMap((interval, j) => [
-        `intervals [${j + 1}]:`,
-        ...indent([...bounds(interval), `text = ${string(interval.label)}`]),
-      ]);
-    return [
-      `item [${i + 1}]:`,
-      ...indent([
-        'class = "IntervalTier"',
-        `name = ${string(label)}`,
-        ...bounds(),
-        `intervals: size = ${intervals.length}`,
-        ...body,
-      ]),
-    ];
+    const body = intervals.sort(byTime).map(
+      ({ start, end, text }, j) => `
+        intervals [${j + 1}]:
+            xmin = ${start}
+            xmax = ${end}
+            text = ${text}`,
+    );
+    return `
+    item [${i + 1}]:
+        class = "IntervalTier"
+        name = ${string(label)}
+        xmin = 0
+        xmax = ${whole.end}
+        intervals: size = ${intervals.length}${body.join('')}`;
   });
-  const head = [
-    'File type = "ooTextFile"',
-    'Object class = "TextGrid"',
-    '',
-    ...bounds(),
-    'tiers? <exists>',
-    `size = ${tiers.length}`,
-    'item []:',
-  ];
-  return `${[...head, ...indent(items)].join('\n')}\n`;
+  return `File type = "ooTextFile"
+Object class = "TextGrid"
+
+xmin = 0
+xmax = ${whole.end}
+tiers? <exists>
+size = ${tiers.length}
+item []:${items.join('')}
+`;
 }

@@ -9,24 +9,23 @@ const ESCAPES = [
   ['>', '&gt;'],
 ] as const;
 
+const firstWord = (text: string) => /\S+/.exec(text)?.[0] ?? '';
+const unescape = (text: string) =>
+  ESCAPES.reduceRight((label, [plain, escaped]) => label.replaceAll(escaped, plain), text);
+
 /** WebVTT cues, labelled by their voice tags. The recording is named after the file. */
 export function parseVtt(text: string, name = 'WebVTT'): Annotation[] {
   const lines = splitLines(text);
   const segments: LabelledSegment[] = [];
   forEachLine(name, [...lines.keys()], (i) => {
-    if (!lines[i].includes('-->')) return;
-    const [start, end] = lines[i].split('-->').map((part) => part.trim().split(/\s/)[0]);
-    const segment = parseSegment(start, end);
+    const arrow = lines[i].indexOf('-->');
+    if (arrow < 0) return;
+    const { start, end } = parseSegment(firstWord(lines[i].slice(0, arrow)), firstWord(lines[i].slice(arrow + 3)));
     let payload = '';
     for (let next = i + 1; lines.at(next)?.trim() && !lines[next].includes('-->'); next++) payload += `${lines[next]} `;
     const voices = [...payload.matchAll(/<v(?:\.[^\s>]*)?\s([^<>]+)>/g)].map(([, voice]) => voice.trim());
     if (voices.length === 0) throw new InputError('the cue has no voice tag, such as <v Ada>, to say who speaks.');
-    for (const voice of new Set(voices)) {
-      segments.push({
-        ...segment,
-        label: ESCAPES.reduceRight((label, [plain, escaped]) => label.replaceAll(escaped, plain), voice),
-      });
-    }
+    for (const voice of new Set(voices)) segments.push({ start, end, label: unescape(voice) });
   });
   return [{ id: recordingId(name), segments }];
 }
