@@ -1,8 +1,10 @@
 // Stages that are told the answer, to show what another step costs. No preset uses them.
 import { partitionTurns, selectKind } from '@diarist/binary-key';
-import { defineStage, InputError, speechKind, toTimeline, type LabelledSegment } from '@diarist/core';
-import { readLabels } from '@diarist/io';
+import { defineStage, InputError, speechKind, toTimeline, unpackSegments, type LabelledSegment } from '@diarist/core';
+import { readPackedLabels } from '@diarist/io';
 import { score } from '@diarist/metrics';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod';
 
 const options = {
@@ -10,9 +12,14 @@ const options = {
 };
 
 async function referenceOf(id: string, path: string): Promise<LabelledSegment[]> {
-  const own = (await readLabels(path)).filter((annotation) => annotation.id === id);
+  const inFile = async (source: string) =>
+    (await readPackedLabels(source)).filter((annotation) => annotation.id === id);
+  // Reading all of a folder for each of its recordings would take time that grows with their square.
+  const named = join(path, `${id}.rttm`);
+  const near = existsSync(named) ? await inFile(named) : [];
+  const own = near.length > 0 ? near : await inFile(path);
   if (own.length === 0) throw new InputError(`${path} has nothing for the recording "${id}".`);
-  return own.flatMap(({ segments }) => segments);
+  return own.flatMap(({ packed }) => unpackSegments(packed));
 }
 
 /** The reference's speech in place of a detector. */

@@ -1,6 +1,5 @@
 import {
   defineStage,
-  dot,
   InputError,
   readSamples,
   slot,
@@ -79,10 +78,15 @@ export const segmentation = defineStage({
 
 /** Takes away a DC offset and raises a faint window, in place. */
 function audible(samples: Float32Array): Float32Array {
-  let sum = 0;
-  for (let i = 0; i < samples.length; i++) sum += samples[i];
-  for (let i = 0; i < samples.length; i++) samples[i] -= sum / samples.length;
-  const gain = FAINT / Math.sqrt(dot(samples, samples) / samples.length);
+  const { length } = samples;
+  let [sum, squares] = [0, 0];
+  for (let i = 0; i < length; i++) sum += samples[i];
+  const mean = sum / length;
+  for (let i = 0; i < length; i++) {
+    samples[i] -= mean;
+    squares += samples[i] * samples[i];
+  }
+  const gain = FAINT / Math.sqrt(squares / length);
   if (gain > 1 && gain < Infinity) for (let i = 0; i < samples.length; i++) samples[i] *= gain;
   return samples;
 }

@@ -53,7 +53,7 @@ export async function embedExcerpts(
 async function cut(audio: Audio, { times, speed = 1 }: Excerpt): Promise<Audio> {
   const parts: Float32Array[] = [];
   for (const part of times) parts.push(await readSamples(audio, part));
-  const plain = concatenate(Float32Array, parts);
+  const plain = parts.length === 1 ? parts[0] : concatenate(Float32Array, parts);
   const played = speed === 1 ? plain : atSpeed(plain, speed);
   const shortest = Math.round(SHORTEST * audio.sampleRate);
   const samples =

@@ -22,9 +22,9 @@ export function parseTextGrid(text: string, name = 'TextGrid'): Annotation[] {
   const tokens = text.matchAll(TOKEN);
   let [coming, at] = [tokens.next().value, 0];
   const next = () => {
-    if (!coming) throw new InputError('the TextGrid ends early.');
     const token = coming;
-    at = token.index;
+    at = token?.index ?? text.length;
+    if (!token) throw new InputError('the TextGrid ends early.');
     coming = tokens.next().value;
     return token.at(1)?.replaceAll('""', '"') ?? token.at(2) ?? token[3];
   };
