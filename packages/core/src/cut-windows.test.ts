@@ -1,4 +1,4 @@
-import { readSamples, type Audio } from './audio.js';
+import { audioFromSamples, readSamples, type Audio } from './audio.js';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { cutWindows } from './cut-windows.js';
@@ -28,3 +28,15 @@ test('windows hold the samples at their place, start on a frame, and leave less 
     ),
   );
 });
+
+test.each([1, 10, 11, 90, 95, 200])(
+  'with padding, the windows of %i samples lie end to end and hold them all',
+  async (length) => {
+    const samples = new Float32Array(length).map((_, i) => i);
+    const windows: Audio[] = [];
+    for await (const window of cutWindows(audioFromSamples(samples, 1), { window: 10, hop: 10, step: 10 }, true))
+      windows.push(window);
+    const found = (await Promise.all(windows.map((window) => readSamples(window)))).flatMap((part) => [...part]);
+    expect(found).toEqual(Array.from({ length: 10 * Math.ceil(length / 10) }, (_, i) => Math.min(i, length - 1)));
+  },
+);
