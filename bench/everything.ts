@@ -1,6 +1,5 @@
 // Times every pipeline, reader, writer, metric and report, as a command and as a library, at five sizes. All of it takes about an hour.
 // --only PATTERN runs the cells whose "row, size" matches, and prints the others as they were last measured.
-// --quick leaves out the library where the command takes over a minute.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LABEL_FORMATS, type LabelFormat } from '../packages/io/dist/index.js';
@@ -109,8 +108,7 @@ printRow(['Seconds as a command / as a library; MiB', ...sizes], true);
 for (const [name, row] of rows) {
   for (const size of sizes.filter((own) => new RegExp(flags.only).test(`${name}, ${own}`))) {
     const [args, program] = await row(size);
-    const both = [timed([...diarist, ...args])];
-    if (!flags.quick || both[0].time < 60) both.push(timed(program));
+    const both = [[...diarist, ...args], program].map(timed);
     const memory = Math.max(...both.map((own) => parseInt(own.memory)));
     cells[`${name}, ${size}`] =
       `${both.map(({ time }) => time.toFixed(time < 1 ? 2 : time < 100 ? 1 : 0)).join(' / ')}; ${memory}`;

@@ -13,7 +13,6 @@ export const { values: flags } = parseArgs({
     shared: { type: 'string', default: '../shared' },
     python: { type: 'string', default: 'python3' },
     only: { type: 'string', default: '' },
-    quick: { type: 'boolean', default: false },
   },
 });
 

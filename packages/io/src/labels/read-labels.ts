@@ -19,6 +19,8 @@ async function parseAny(text: string, name: string): Promise<(Annotation | Packe
   if (text.includes('\0')) throw new InputError(`${name}: it is not UTF-8 text. Save it as UTF-8.`);
   const first = /^[ \t]*([^\s#;].*)/m.exec(text)?.[1] ?? '';
   const extension = extname(name).toLowerCase();
+  // Each of these has a header even without turns.
+  if (!first && ['.json', '.textgrid', '.vtt'].includes(extension)) throw new InputError(`${name}: it is empty.`);
   if (!first || RECORD_TYPE.test(first)) return scanRttm(text, name);
   if (/^[{[]/.test(first) || extension === '.json') return (await import('./json.js')).parseJson(text, name);
   if (first.startsWith('WEBVTT')) return (await import('./vtt.js')).parseVtt(text, name);
