@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { LABEL_FORMATS, type LabelFormat } from '../packages/io/dist/index.js';
 import { METRICS } from '../packages/metrics/dist/index.js';
 import { AUDIO_FORMATS, audioOf, labelsOf, SIZES, type Size } from './inputs.js';
-import { diarist, flags, library, measure, printRow, work } from './measure.js';
+import { diarist, flags, library, measure, printRow, run, work } from './measure.js';
 
 /** For a size: the arguments of the command, and a program that does the same. */
 type Row = (size: Size) => Promise<readonly [string[], string[]]> | readonly [string[], string[]];
@@ -108,6 +108,8 @@ printRow(['Seconds as a command / as a library; MiB', ...sizes], true);
 for (const [name, row] of rows) {
   for (const size of sizes.filter((own) => new RegExp(flags.only).test(`${name}, ${own}`))) {
     const [args, program] = await row(size);
+    // Or the command would fetch the audio from the disk, and the library from memory.
+    if (existsSync(args[1])) run(['find', args[1], '-type', 'f', '-exec', 'cksum', '{}', '+']);
     const both = [[...diarist, ...args], program].map(timed);
     const memory = Math.max(...both.map((own) => parseInt(own.memory)));
     cells[`${name}, ${size}`] =
