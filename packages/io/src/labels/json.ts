@@ -23,8 +23,8 @@ export function parseJson(text: string, name = 'JSON'): Annotation[] {
 
 function parseRecordings(document: unknown): Annotation[] {
   checkFormat(document, FORMAT, WHAT);
-  const { recordings } = fields(document);
-  if (!Array.isArray(recordings)) throw new InputError(`it is not ${WHAT}.`);
+  const { version, recordings } = fields(document);
+  if (typeof version !== 'number' || !Array.isArray(recordings)) throw new InputError(`it is not ${WHAT}.`);
 
   return recordings.map((recording: unknown, i) => {
     const { id, segments, duration = 0, channel = '', marks = [] } = fields(recording);

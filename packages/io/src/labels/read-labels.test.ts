@@ -136,6 +136,7 @@ test.each([
   ['a.TextGrid', grid.replace('\n3\n"b"', '\n1\n"b"'), ':27: the end "1" is before the start "2".'],
   ['a.TextGrid', grid.replace('\n1\n0.9', '\n99999999999\n0.9'), ':29: the TextGrid ends early.'],
   ['a.TextGrid', '', ': it is empty.'],
+  ['a.json', '{"version":"1","recordings":[]}', ": it is not diarist's JSON"],
   ['a.json', '{"version":2}', ': it has format version 2, from a later diarist'],
   ['a.rttm', Buffer.from(`\uFEFF${rttm}`, 'utf16le'), ': it is not UTF-8 text.'],
 ])('bad input in %s is refused by file and line (%#)', async (name, text, message) => {
