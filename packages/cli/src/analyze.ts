@@ -7,9 +7,8 @@ import {
   drawThresholds,
   type ThresholdErrors,
 } from '@diarist/experiments';
-import { writeWhole } from '@diarist/io';
+import { markdownTable, plainTable, writeWhole } from '@diarist/io';
 import { interruptible } from './interruptible.js';
-import { markdownTable, plainTable } from '@diarist/io';
 import { print, progressDisplay, tell } from './terminal.js';
 
 export interface AnalyzeFlags {
@@ -52,8 +51,16 @@ export function runAnalyze(
   if (plot !== undefined && !(analysis === 'thresholds' && /\.svg$/i.test(plot)))
     throw new ConfigError('--plot takes an .svg file, and only "thresholds" has a plot.');
   return interruptible(async (signal) => {
-    const options = { sets, pipelines: pipeline, changes: set, signal, onProgress: progressDisplay(), onWarning: tell };
-    const rows = await ANALYSES[analysis]({ ...options, threads });
+    const options = {
+      sets,
+      pipelines: pipeline,
+      changes: set,
+      threads,
+      signal,
+      onProgress: progressDisplay(),
+      onWarning: tell,
+    };
+    const rows = await ANALYSES[analysis](options);
     if (plot) writeWhole(plot, await drawThresholds(rows as ThresholdErrors[]));
     if (format === 'json') return print(`${JSON.stringify(rows, undefined, 2)}\n`);
     const cell = ([key, value]: [string, string | number]) =>

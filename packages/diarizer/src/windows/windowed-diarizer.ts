@@ -49,7 +49,8 @@ export const windowedDiarizer = defineStage({
   async run(recording, { hop, link, model, threshold, margin, median }, context) {
     const { audio, speakers: count, speech } = recording;
     const heard = await context.call(hearAll({ hop, model }), audio);
-    const allowed = speech ? intersection(allowedTimes(recording), speech) : allowedTimes(recording);
+    const times = allowedTimes(recording);
+    const allowed = speech ? intersection(times, speech) : times;
     const decoding = {
       threshold: threshold ?? heard.model.threshold,
       margin: margin ?? heard.model.margin,

@@ -57,14 +57,12 @@ export async function conduct(plan: Plan, options: WorkOptions): Promise<Finishe
     const recordings = await withHashes(items, store, options);
     const found = await gather(systems, recordings, { ...options, threads, store, cache, seed, oracle });
     const { turns: own, ...result } = summarize(found, recordings, { protocol, seed, store });
-    const seen = recordings
-      .filter(({ sha256, part }) => tunedOn.has(JSON.stringify([sha256, part])))
-      .map(({ id }) => id);
+    const seen = recordings.filter((recording) => tunedOn.has(audioKey(recording))).map(({ id }) => id);
     const leak = seen.length > 0 ? [{ message: `Also in ${tune ?? ''}, so not held out`, ids: seen }] : [];
     if (name === tune) {
       const best = bestOfEach(result);
       systems = systems.filter((system) => best.includes(system.name));
-      tunedOn = new Set(recordings.map(({ sha256, part }) => JSON.stringify([sha256, part])));
+      tunedOn = new Set(recordings.map(audioKey));
     }
     const isChosen = (system: string) => tune !== undefined && systems.some((left) => left.name === system);
     const pipelines = Object.entries(result.pipelines).map(
@@ -104,4 +102,9 @@ async function withHashes(items: readonly Recording[], store: Store, { signal, o
     recordings.push({ ...item, ...hashed });
   }
   return recordings;
+}
+
+/** The same for recordings that are the same part of the same audio. */
+function audioKey({ sha256, part }: { readonly sha256?: string; readonly part?: unknown }): string {
+  return JSON.stringify([sha256, part]);
 }
