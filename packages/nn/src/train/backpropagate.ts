@@ -3,7 +3,7 @@ import { differentiate } from '../graph/differentiate.js';
 import { ancestry, input, sizeOf, type Value } from '../graph/value.js';
 import type { DropoutMask, Scope } from '../layers/scope.js';
 import { writeOnnx } from '../onnx/write-onnx.js';
-import { freeTensors } from '../run/free-tensors.js';
+import { freeTensors, keepFreedMemory } from '../run/free-tensors.js';
 import { openSession, type SessionOptions, type Tensors } from '../run/session.js';
 import { isCostly } from './is-costly.js';
 import { countElements, viewParameters } from './parameters.js';
@@ -53,6 +53,7 @@ export async function prepareBackpropagation(
   const forward = await openSession(writeOnnx({ outputs: { ...outputs, ...kept } }), options);
   const backward = await openSession(writeOnnx({ outputs: results, given }), options);
 
+  keepFreedMemory();
   // The weights may be in shared memory, which each of the two runs would otherwise copy.
   const own = new Float32Array(countElements(parameters));
   const views = Object.fromEntries(viewParameters(parameters, own));
