@@ -12,7 +12,7 @@ importers:
   .:
     dependencies:
       '@audio/decode-mp3':
-        specifier: ^1.3.1
+        specifier: 1.3.1
         version: 1.3.1
       '@audio/decode-opus':
         specifier: 1.3.3
@@ -186,7 +186,7 @@ importers:
   packages/cli:
     dependencies:
       '@audio/decode-mp3':
-        specifier: ^1.3.1
+        specifier: 1.3.1
         version: 1.3.1
       '@audio/decode-opus':
         specifier: 1.3.3
@@ -356,7 +356,7 @@ importers:
   packages/io:
     dependencies:
       '@audio/decode-mp3':
-        specifier: ^1.3.1
+        specifier: 1.3.1
         version: 1.3.1
       '@audio/decode-opus':
         specifier: 1.3.3

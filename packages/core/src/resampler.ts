@@ -13,6 +13,8 @@ const BETA = 7.5;
 const CUTOFF = 0.97;
 /** Outputs that one call of the kernel's narrowest product makes. */
 const PANEL = 8;
+/** Samples filtered at once. Each block that comes of them costs its readers a little, and a short read pays for a whole one. */
+const BUFFER = 1 << 15;
 const RATES: readonly [Hertz, Hertz] = [2000, 768000];
 
 const { create: createWorkspace } = defineKernel<MatmulKernel>(wasm);
@@ -131,7 +133,7 @@ function createFilter(inputs: number, outputs: number) {
   const ratio = inputs / outputs;
   const reach = Math.ceil(ZERO_CROSSINGS * Math.max(1, ratio));
   const depth = 2 * reach + Math.ceil(PANEL * ratio) + 1;
-  const cycles = roundUp(Math.ceil(8192 / Math.max(inputs, outputs)), 4);
+  const cycles = roundUp(Math.ceil(BUFFER / Math.max(inputs, outputs)), 4);
   const space = createWorkspace({
     input: [Float32Array, cycles * inputs + depth],
     taps: [Float32Array, depth * outputs],

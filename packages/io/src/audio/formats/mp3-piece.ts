@@ -1,6 +1,6 @@
 import { LevelMeter, type Hertz } from '@diarist/core';
 import { Mixer } from '../mixer.js';
-import { inStock } from './in-stock.js';
+import { decodeMp3 } from './mpg123.js';
 import { sharedRoom } from './planes.js';
 
 /** Whole MP3 frames. */
@@ -14,26 +14,19 @@ export interface Mp3Piece {
   readonly meterRate: Hertz | undefined;
 }
 
-/** Bytes decoded at once: few enough for their samples to stay in the processor's cache. */
-const CHUNK = 1 << 13;
-
-const loadMp3 = inStock(() => import('@audio/decode-mp3'));
-
 /** Decodes a piece to mono with a decoder of its own, so that the result is the same in any thread and any order. It gives its meter's sums. */
 export async function decodeMp3Piece({ bytes, length, channels, channel, meterRate }: Mp3Piece, given: Float32Array) {
   const room = given.length < length ? sharedRoom(2 * length) : given;
   const mono = room.subarray(0, length);
-  const decoder = await loadMp3();
   const meter = meterRate === undefined ? undefined : new LevelMeter(channels, meterRate);
   const mixer = new Mixer(channels, { channel, meter });
   let filled = 0;
-  for (let at = 0; at < bytes.length; at += CHUNK) {
-    for (const block of mixer.fromPlanes(decoder.decode(bytes.subarray(at, at + CHUNK)).channelData)) {
+  await decodeMp3(bytes, (planes) => {
+    for (const block of mixer.fromPlanes(planes)) {
       mono.set(block, filled);
       filled += block.length;
     }
-  }
-  decoder.free();
+  });
   mixer.release();
   // The decoder may pass over first frames whose data begins before the piece.
   if (filled < mono.length) mono.copyWithin(mono.length - filled, 0).fill(0, 0, mono.length - filled);
