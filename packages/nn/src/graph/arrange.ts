@@ -4,7 +4,7 @@ import { ANY, apply, integers, outputOf, type Shape, type Value } from './value.
 /** The same elements in another shape. */
 export function reshape(x: Value, shape: Shape): Value {
   if (String(shape) === String(x.shape)) return x;
-  if (x.op === 'Reshape') return reshape(x.inputs[0], shape);
+  if (x.op === 'Reshape' && !x.sources) return reshape(x.inputs[0], shape);
   return apply('Reshape', [x, integers(shape)], shape, { rule: (dy) => [reshape(dy, x.shape)] });
 }
 
@@ -48,11 +48,16 @@ export function slice(x: Value, axis: number, first: number, count: number, step
 
 /** From `[batch, time, width]`, each whole run of `taps` frames side by side. A linear layer over it is a TDNN layer. */
 export function unfold(x: Value, { taps, dilation = 1, stride = 1 }: Taps): Value {
-  const count = Math.floor((x.shape[1] - 1 - (taps - 1) * dilation) / stride) + 1;
+  const count = countRuns(x.shape[1], { taps, dilation, stride });
   return concat(
     Array.from({ length: taps }, (_, tap) => slice(x, 1, tap * dilation, count, stride)),
     2,
   );
+}
+
+/** How many whole runs of taps there are in so many frames. */
+export function countRuns(frames: number, { taps, dilation = 1, stride = 1 }: Taps): number {
+  return Math.floor((frames - 1 - (taps - 1) * dilation) / stride) + 1;
 }
 
 /** Which frames {@link unfold} takes. */

@@ -22,6 +22,8 @@ const CASES: Record<string, (w: Draw, scope: Scope) => Value> = {
   concat: (w) => nn.concat([w(2, 1, 3), w(2, 4, 3)], 1),
   slice: (w) => nn.slice(w(2, 6, 3), 1, 1, 3),
   'a TDNN layer': (w) => nn.affine(nn.unfold(w(2, 7, 3), { taps: 3, dilation: 2 }), w(4, 9)),
+  'a TDNN layer in one step': (w, scope) => nn.timeDelay(scope, w(2, 8, 3), 4, { taps: 3, dilation: 2 }),
+  'a strided TDNN layer': (w, scope) => nn.timeDelay(scope, w(2, 9, 3), 4, { taps: 4, stride: 2 }),
   matmul: (w) => nn.matmul(w(3, 4), nn.swap(w(2, 5, 4))),
   affine: (w) => nn.affine(w(2, 3, 4), w(5, 4), w(5)),
   'layer normalisation': (w) => nn.normalizeLayer(w(2, 3, 5), norm(w, 5)),

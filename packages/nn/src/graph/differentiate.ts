@@ -16,7 +16,7 @@ export function differentiate(seeds: ReadonlyMap<Value, Value>, leaves: readonly
     if (!gradient || !varies.has(value) || value.inputs.length === 0) continue;
     if (!value.rule) throw new TypeError(`${value.op} has no gradient, so it cannot follow a weight that is trained.`);
     const shares = value.rule(gradient, value);
-    value.inputs.forEach((part, i) => {
+    (value.sources ?? value.inputs).forEach((part, i) => {
       const [share, earlier] = [shares.at(i), gradients.get(part)];
       if (share && varies.has(part)) gradients.set(part, earlier ? add(earlier, share) : share);
     });

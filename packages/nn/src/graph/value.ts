@@ -30,6 +30,8 @@ export interface Value {
   /** Of a constant. */
   readonly data?: Float32Array | BigInt64Array | Int8Array;
   readonly rule?: GradientRule;
+  /** What the rule gives the gradients of, if not of the inputs. */
+  readonly sources?: readonly Value[];
 }
 
 /** Applies an ONNX operator of opset 17. Without a rule, no gradient may pass through it. */
@@ -40,6 +42,11 @@ export function apply(
   more: Pick<Value, 'attributes' | 'domain' | 'outputs' | 'rule'> = {},
 ): Value {
   return { op, inputs, shape, ...more };
+}
+
+/** A value with one gradient rule for all the operators that make it from `sources`, where that is less work than theirs. */
+export function withRule(y: Value, sources: readonly Value[], rule: GradientRule): Value {
+  return { ...y, sources, rule };
 }
 
 /** One of the outputs of an operator that has several. The operator itself stands for its first. */

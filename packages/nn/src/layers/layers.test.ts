@@ -71,6 +71,34 @@ test("batch normalisation's running statistics move towards the batch's", async 
   expect([...into.subarray(2)]).toEqual([expect.closeTo(0.2, 6), expect.closeTo(1.2, 6)]);
 });
 
+/** The output of a layer in training, and its weights' gradient for a loss of half the output's squares. */
+async function passThrough(build: (scope: nn.Scope) => nn.Value) {
+  const scope = new nn.Scope(true);
+  const pass = await nn.prepareBackpropagation(scope, { y: build(scope) });
+  const weights = nn.initialize(scope.parameters, 1);
+  const [into, computed] = [weights.slice(), [] as Float32Array[]];
+  const lossOf = (outputs: nn.Tensors) => ({ loss: computed.push(outputs.y.data), gradients: outputs });
+  await pass({ weights, into, inputs: {}, random: Math.random, lossOf });
+  return [computed[0], into];
+}
+
+async function expectAlike(...builds: Parameters<typeof passThrough>[0][]) {
+  const [quick, plain] = await Promise.all(builds.map(passThrough));
+  plain.forEach((expected, i) => {
+    expect(quick[i].length).toBe(expected.length);
+    expect(expected.every((value, k) => Math.abs(value - quick[i][k]) < 1e-3 * (1 + Math.abs(value)))).toBe(true);
+  });
+}
+
+test('a TDNN layer that is worked through in blocks is a linear layer over unfolded frames', async () => {
+  const frames = (scope: nn.Scope) => scope.weight('x', [3, 1001, 64], { spread: 1 });
+  const taps = { taps: 3, dilation: 4 };
+  await expectAlike(
+    (scope) => nn.timeDelay(scope, frames(scope), 64, taps),
+    (scope) => nn.linear(scope, nn.unfold(frames(scope), taps), 64),
+  );
+});
+
 test('a session in the background gives the same result, and the same errors', async () => {
   const { model } = exported([4], (scope, x) => nn.linear(scope, x, 2));
   const [here, there] = await Promise.all([nn.openSession(model), nn.openBackgroundSession(model)]);

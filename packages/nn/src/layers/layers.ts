@@ -1,5 +1,7 @@
 // Layers with weights, named and laid out as PyTorch's are, so that its checkpoints load by name.
 import { add, affine, mul, sub } from '../graph/arithmetic.js';
+import { unfold, type Taps } from '../graph/arrange.js';
+import { convolveFrames } from '../graph/convolve-frames.js';
 import { convolve, type Geometry } from '../graph/convolve.js';
 import { gru } from '../graph/gru.js';
 import { normalizeBatch, normalizeBy, normalizeLayer, type Norm } from '../graph/normalize.js';
@@ -18,6 +20,13 @@ export function widthOf({ shape }: Value): number {
 export function linear(scope: Scope, x: Value, outputs: number, { bias = true } = {}): Value {
   const weight = scope.matrix('weight', [outputs, widthOf(x)], widthOf(x));
   return affine(x, weight, bias ? scope.weight('bias', [outputs]) : undefined);
+}
+
+/** A TDNN layer over `[batch, time, width]`: a linear layer over {@link unfold}, which trains faster than those two. */
+export function timeDelay(scope: Scope, x: Value, outputs: number, geometry: Taps): Value {
+  const inputs = geometry.taps * widthOf(x);
+  const [weight, bias] = [scope.matrix('weight', [outputs, inputs], inputs), scope.weight('bias', [outputs])];
+  return scope.training ? convolveFrames(x, weight, bias, geometry) : affine(unfold(x, geometry), weight, bias);
 }
 
 /** A convolution of `[batch, channels, ...]`. */

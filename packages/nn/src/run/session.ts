@@ -39,7 +39,11 @@ export async function openSession(model: Uint8Array | string, options: SessionOp
     intraOpNumThreads: threads,
     logSeverityLevel: 4,
     // Spinning threads take the cores from the work between two runs.
-    extra: { session: { intra_op: { allow_spinning: '0' } } },
+    extra: {
+      session: { intra_op: { allow_spinning: '0' } },
+      // On the processor that operator is six times as slow as the two that it stands for.
+      optimization: { disable_specified_optimizers: provider === 'cpu' ? 'SkipLayerNormFusion' : '' },
+    },
   }).catch(explain);
   return {
     inputs: session.inputMetadata.map((input) => ({ name: input.name, shape: input.isTensor ? input.shape : [] })),

@@ -1,11 +1,11 @@
 import type { Tensor } from '@diarist/core';
 import { differentiate } from '../graph/differentiate.js';
-import { ancestry, input, sizeOf, type Value } from '../graph/value.js';
+import { input, sizeOf, type Value } from '../graph/value.js';
 import type { DropoutMask, Scope } from '../layers/scope.js';
 import { writeOnnx } from '../onnx/write-onnx.js';
 import { freeTensors, keepFreedMemory } from '../run/free-tensors.js';
 import { openSession, type SessionOptions, type Tensors } from '../run/session.js';
-import { isCostly } from './is-costly.js';
+import { chooseCarried } from './choose-carried.js';
 import { countElements, viewParameters } from './parameters.js';
 
 /** A loss, and its gradient for each of a network's outputs. */
@@ -45,9 +45,7 @@ export async function prepareBackpropagation(
     if (result) results[`next:${name}`] = result;
   }
 
-  const forwards = new Set(ancestry(Object.values(outputs)));
-  const isCarried = (value: Value) => forwards.has(value.op === 'output' ? value.inputs[0] : value) && isCostly(value);
-  const carried = ancestry(Object.values(results), isCarried).filter(isCarried);
+  const carried = chooseCarried(Object.values(outputs), Object.values(results));
   const given = new Map(carried.map((value, i) => [value, `kept:${i}`]));
   const kept = Object.fromEntries([...given].map(([value, name]) => [name, value]));
   const forward = await openSession(writeOnnx({ outputs: { ...outputs, ...kept } }), options);
