@@ -4,7 +4,8 @@ import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { execSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { inlineZod, libraries, writeLicences } from './inline-libraries.js';
+import { fewChunks } from './few-chunks.js';
+import { buildDeferred, inlineZod, libraries, writeLicences } from './inline-libraries.js';
 
 /** What users import, and what worker threads start from. */
 const ENTRY = /^(index|labels|tables|.*-worker)\.ts$/;
@@ -17,18 +18,20 @@ const common: BuildOptions = {
   target: 'es2023',
   logLevel: 'warning',
 };
-const { metafile } = await build({
+const entryPoints = readdirSync('src')
+  .filter((name) => ENTRY.test(name))
+  .map((name) => `src/${name}`);
+const split = {
   ...common,
-  entryPoints: readdirSync('src')
-    .filter((name) => ENTRY.test(name))
-    .map((name) => `src/${name}`),
+  entryPoints,
   outdir: 'dist',
   splitting: true,
   platform: 'neutral',
   metafile: true,
-  plugins: [libraries],
-});
-writeLicences(basename(resolve()) === 'core' ? [await inlineZod()] : [metafile]);
+} satisfies BuildOptions;
+const { metafile } = await build({ ...split, plugins: [libraries], write: false });
+await build({ ...split, plugins: [fewChunks(metafile, entryPoints), libraries] });
+writeLicences(basename(resolve()) === 'core' ? [await inlineZod()] : [metafile, ...(await buildDeferred(metafile))]);
 if (existsSync('weights')) cpSync('weights', 'dist/weights', { recursive: true });
 for (const name of readdirSync('src')) if (name.endsWith('.py')) cpSync(`src/${name}`, `dist/${name}`);
 

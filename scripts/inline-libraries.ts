@@ -3,13 +3,20 @@ import { build, type Metafile, type Plugin } from 'esbuild';
 import { writeFileSync } from 'node:fs';
 import { licencesOf } from './licences.js';
 
-/** Each is used by one package, which takes what it needs of it. */
-const INLINED = /^(@bufbuild\/protobuf|import-meta-resolve)(\/|$)/;
+/** Each is small, or is used by one package, which takes what it needs of it. */
+const INLINED = /^(@bufbuild\/protobuf|p-map)(\/|$)/;
+
+/** Few runs need it, it loads much of Node, and its caller cannot await. So it becomes CommonJS, which its first call requires. */
+const DEFERRED = 'import-meta-resolve';
+const DEFERRING = `import { createRequire } from 'node:module';
+export const resolve = (...given) => createRequire(import.meta.url)('./${DEFERRED}.cjs').resolve(...given);`;
 
 /** Leaves other packages outside a build, and has all of them share `core`'s copy of zod. */
 export const libraries: Plugin = {
   name: 'libraries',
   setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^${DEFERRED}$`) }, ({ path }) => ({ path, namespace: 'deferred' }));
+    bundler.onLoad({ filter: /./, namespace: 'deferred' }, () => ({ contents: DEFERRING }));
     bundler.onResolve({ filter: /^[^./]/ }, ({ path, kind }) =>
       kind === 'entry-point' || INLINED.test(path)
         ? undefined
@@ -17,6 +24,13 @@ export const libraries: Plugin = {
     );
   },
 };
+
+/** Writes the deferred library, if a build calls it. */
+export async function buildDeferred({ inputs }: Metafile): Promise<Metafile[]> {
+  if (!(`deferred:${DEFERRED}` in inputs)) return [];
+  const outfile = `dist/${DEFERRED}.cjs`;
+  return [(await build({ entryPoints: [DEFERRED], outfile, bundle: true, platform: 'node', metafile: true })).metafile];
+}
 
 /** zod's messages in other languages are most of its code. */
 const inEnglish: Plugin = {

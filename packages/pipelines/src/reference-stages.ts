@@ -2,7 +2,6 @@
 import { partitionTurns, selectKind } from '@diarist/binary-key';
 import { defineStage, InputError, speechKind, toTimeline, unpackSegments, type LabelledSegment } from '@diarist/core';
 import { findLabelFiles, readPackedLabels, recordingId } from '@diarist/io';
-import { score } from '@diarist/metrics';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
@@ -42,6 +41,7 @@ export const oracle = defineStage({
   options,
   uses: ({ path }) => ({ files: [path], recordingId: true }),
   async run({ evidence, candidates }, { path }) {
+    const { score } = await import('@diarist/metrics');
     const { id } = evidence;
     const reference = { id, segments: await referenceOf(id, path) };
     const errors = candidates.map(

@@ -1,5 +1,5 @@
 // All that this package takes from Node. A build for browsers has `browser.ts` in its place.
-import { DiaristError, InputError, messageOf } from '@diarist/core';
+import { DiaristError, InputError, messageOf, type Context } from '@diarist/core';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
@@ -8,7 +8,16 @@ import type * as Ort from 'onnxruntime-node';
 import { SESSION_WORKER_URL } from '../session-worker-url.js';
 import { missingRuntime } from './missing-runtime.js';
 
-export { fetchWeights } from '../weights/fetch-weights.js';
+/**
+ * The path of a weights file. A local path is returned as it is. `hf://owner/name@revision/file` is downloaded into
+ * the Hugging Face cache, and the network is not asked again unless the copy there no longer has its hash. After
+ * `#sha256=` comes a hash that the file must have, whatever the hub says. If that fails, the error says in which `way`
+ * to give the file.
+ */
+export async function fetchWeights(source: string, context: Context, way?: string): Promise<string> {
+  if (!source.startsWith('hf:')) return source;
+  return (await import('../weights/fetch-weights.js')).fetchFromHub(source, context, way);
+}
 
 /** A worker's caller has already shared the cores out. */
 export const mayStartThreads = isMainThread;

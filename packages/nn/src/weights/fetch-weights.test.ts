@@ -11,7 +11,7 @@ import { serve } from '../../test/hub.js';
 /** The seconds that were waited before each retry. */
 const waits: number[] = [];
 jest.unstable_mockModule('node:timers/promises', () => ({ setTimeout: (time: number) => waits.push(time / 1000) }));
-const { fetchWeights } = await import('./fetch-weights.js');
+const { fetchWeights } = await import('../host/node.js');
 
 const { folder } = scratchFolder();
 const COMMIT = 'c'.repeat(40);

@@ -9,14 +9,8 @@ import { rootCause } from './request.js';
 /** `hf://owner/name@revision/file#sha256=HASH`, with no part that could lead out of the cache. */
 const HUB_FILE = /^hf:\/\/(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*))?((?:\/\w[\w.+-]*)+)(?:#sha256=([\da-f]{64}))?$/;
 
-/**
- * The path of a weights file. A local path is returned as it is. `hf://owner/name@revision/file` is downloaded into
- * the Hugging Face cache, and the network is not asked again unless the copy there no longer has its hash. After
- * `#sha256=` comes a hash that the file must have, whatever the hub says. If that fails, the error says in which `way`
- * to give the file.
- */
-export async function fetchWeights(source: string, context: Context, way = 'as "path"'): Promise<string> {
-  if (!source.startsWith('hf:')) return source;
+/** The path of a file from the hub, as `fetchWeights` describes it. */
+export async function fetchFromHub(source: string, context: Context, way = 'as "path"'): Promise<string> {
   const [, repository, revision = 'main', file, pinned] = (HUB_FILE.exec(source) ?? []) as (string | undefined)[];
   if (!repository || !file) throw new ConfigError(`"${source}" is not of the form hf://owner/name@revision/file.`);
   const folder = join(cacheFolder(), `models--${repository.replace('/', '--')}`);
