@@ -39,6 +39,7 @@ const CASES: Record<string, (w: Draw, scope: Scope) => Value> = {
   'average pooling': (w) => nn.averageTiles(w(2, 2, 5, 7), [2, 3]),
   GRU: (w) => nn.gru(w(2, 5, 4), { input: w(2, 9, 4), recurrent: w(2, 9, 3), bias: w(2, 18) }),
   dropout: (w, scope) => scope.dropout(w(4, 5), 0.3),
+  'the attention of a few queries': (w, scope) => nn.attention(scope, w(2, 1, 4), w(2, 5, 4), { heads: 2 }),
   'attention, which uses a value twice': (w, scope) => {
     const x = w(2, 3, 4);
     return nn.attention(scope.in('attention'), x, x, { heads: 2 });

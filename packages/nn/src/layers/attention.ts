@@ -22,9 +22,32 @@ export function attention(scope: Scope, x: Value, source: Value, options: Attent
     return permute(reshape(projected, [...from.shape.slice(0, 2), heads, width / heads]), [0, 2, 1, 3]);
   };
   const queries = project('q_proj', x);
-  const scores = matmul(mul(queries, (width / heads) ** -0.5), swap(project('k_proj', source, keyBias)));
+  const scaled = mul(queries, (width / heads) ** -0.5);
+  const areFew = 2 * heads * x.shape[1] <= Math.min(width, source.shape[1]);
+  if (scope.training && areFew && !keyBias && !bias)
+    return linear(scope.in('out_proj'), attendFew(scope, scaled, source), width);
+  const scores = matmul(scaled, swap(project('k_proj', source, keyBias)));
   const attended = matmul(softmax(bias ? add(scores, bias(queries)) : scores), project('v_proj', source));
   return linear(scope.in('out_proj'), reshape(permute(attended, [0, 2, 1, 3]), x.shape), width);
+}
+
+/**
+ * The same attention for a few queries, as `[batch, heads, count, width]`. The keys' projection is applied to the
+ * queries, and that of the values to their weighted mean, so that no frame of the source is projected.
+ */
+function attendFew(scope: Scope, queries: Value, source: Value): Value {
+  const [[batch, heads, count, size], width] = [queries.shape, widthOf(source)];
+  const weightOf = (name: string) =>
+    reshape(scope.in(name).matrix('weight', [heads * size, width], width), [heads, size, width]);
+  /** Each head's part of `[batch, heads, count, ...]` times that head's matrix, as `[heads, batch, count, ...]`. */
+  const byHead = (v: Value, matrices: Value) => {
+    const rows = reshape(permute(v, [1, 0, 2, 3]), [heads, batch * count, widthOf(v)]);
+    return reshape(matmul(rows, matrices), [heads, batch, count, widthOf(matrices)]);
+  };
+  const wanted = reshape(permute(byHead(queries, weightOf('k_proj')), [1, 0, 2, 3]), [batch, heads * count, width]);
+  const means = reshape(matmul(softmax(matmul(wanted, swap(source))), source), [batch, heads, count, width]);
+  const values = permute(byHead(means, swap(weightOf('v_proj'))), [1, 2, 0, 3]);
+  return add(reshape(values, [batch, count, heads * size]), scope.in('v_proj').weight('bias', [heads * size]));
 }
 
 /** Two linear layers, `fc1` and `fc2`, around an activation. */

@@ -75,7 +75,7 @@ test("batch normalisation's running statistics move towards the batch's", async 
 async function passThrough(build: (scope: nn.Scope) => nn.Value) {
   const scope = new nn.Scope(true);
   const pass = await nn.prepareBackpropagation(scope, { y: build(scope) });
-  const weights = nn.initialize(scope.parameters, 1);
+  const weights = nn.initialize(scope.parameters, 1).map((w, i) => (w === 0 ? Math.sin(i) : w));
   const [into, computed] = [weights.slice(), [] as Float32Array[]];
   const lossOf = (outputs: nn.Tensors) => ({ loss: computed.push(outputs.y.data), gradients: outputs });
   await pass({ weights, into, inputs: {}, random: Math.random, lossOf });
@@ -97,6 +97,16 @@ test('a TDNN layer that is worked through in blocks is a linear layer over unfol
     (scope) => nn.timeDelay(scope, frames(scope), 64, taps),
     (scope) => nn.linear(scope, nn.unfold(frames(scope), taps), 64),
   );
+});
+
+test('the attention of a few queries, which projects no frame, is the plain one', async () => {
+  const attend = (options: nn.AttentionOptions) => (scope: nn.Scope) => {
+    const [x, source] = [2, 13].map((count) => scope.weight(`x${count}`, [2, count, 12], { spread: 2 }));
+    const y = nn.attention(scope, x, source, options);
+    expect(nn.ancestry([y]).filter(({ op }) => op === 'Gemm')).toHaveLength(options.bias ? 4 : 2);
+    return y;
+  };
+  await expectAlike(attend({ heads: 3 }), attend({ heads: 3, bias: () => nn.constant(0) }));
 });
 
 test('a session in the background gives the same result, and the same errors', async () => {
