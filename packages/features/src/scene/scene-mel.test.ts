@@ -35,6 +35,14 @@ test("a window that a steady sound fills still shows it over its recording's bac
   }
 });
 
+test('a recording has the planes of a window that is all of it', async () => {
+  const planes = await Promise.all(
+    [audio, windowOf(audio, 0, samples, samples.length)].map((heard) => context.call(sceneMel(), heard)),
+  );
+  expect(planes[0].shape).toEqual(planes[1].shape);
+  expect(planes[0].data.every((value, i) => value === planes[1].data[i])).toBe(true);
+});
+
 test('the energy detector keeps the blocks within its range of the loudest', async () => {
   expect(await context.call(energy(), audio)).toEqual([{ start: 10, end: 30 }]);
   expect(await context.call(energy({ range: 35 }), audio)).toEqual([{ start: 0, end: 40 }]);

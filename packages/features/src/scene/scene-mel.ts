@@ -1,8 +1,8 @@
-import { defineStage, featuresKind, FrameCollector, slot } from '@diarist/core';
+import { defineStage, featuresKind, FrameCollector, row, slot } from '@diarist/core';
 import * as z from 'zod';
 import { scanLogMel } from '../spectral/plain-log-mel.js';
 import { spectraKind, spectrum } from '../spectral/spectrum.js';
-import { survey, surveyOptions } from './survey.js';
+import { createSurveyor, survey, surveyOptions } from './survey.js';
 
 /** Far under the last bit of 24. Without it, digital silence would be as loud as its own peak. */
 const LEAST_PEAK = -28;
@@ -34,7 +34,17 @@ export const sceneMel = defineStage({
   },
   async run(audio, { range, reach, doubt: doubts, ...settings }, context) {
     const { audio: recording, start } = audio.origin ?? { audio, start: 0 };
-    const { background, peaks } = await context.call(survey(settings), recording);
+    const { bands } = settings;
+    // A whole recording is surveyed on the way. Until the survey is known, the plain levels wait in the first plane.
+    const surveyor = audio.origin ? undefined : createSurveyor(settings);
+    const collector = new FrameCollector(2 * bands, audio);
+    await scanLogMel(audio, settings, context, (block) => {
+      surveyor?.add(block);
+      const rows = collector.extend(block.shape[0], block);
+      for (let t = 0; t < block.shape[0]; t++) rows.set(row(block, t), 2 * bands * t);
+    });
+
+    const { background, peaks } = surveyor?.result() ?? (await context.call(survey(settings), recording));
     const near = peaks.slice(Math.max(0, start - reach), Math.ceil(start + (audio.duration ?? Infinity) + reach));
     const depth = (range * Math.LN10) / 10;
     const floor = near.reduce((a, b) => Math.max(a, b), LEAST_PEAK) - depth;
@@ -42,20 +52,18 @@ export const sceneMel = defineStage({
       (doubts ? MOST_DOUBT : 0) * Math.max(0, Math.min(1, (SURE - (recording.duration ?? SURE)) / (SURE - UNSURE)));
     const steady = background.map((level) => Math.max(level, floor) - doubt);
 
-    const { bands } = settings;
-    const collector = new FrameCollector(2 * bands, audio);
-    await scanLogMel(audio, settings, context, (block) => {
-      const planes = collector.extend(block.shape[0], block);
-      const { data } = block;
-      for (let from = 0, to = 0; from < data.length; to += bands) {
-        for (let band = 0; band < bands; band++, from++, to++) {
-          const level = data[from] > floor ? data[from] : floor;
-          planes[to] = (level - floor - depth / 2) * SCALE;
-          planes[to + bands] = (level - steady[band]) * SCALE;
-        }
-      }
-    });
-
-    return collector.frames;
+    const { frames } = collector;
+    toPlanes(frames.data, steady, floor, depth);
+    return frames;
   },
 });
+
+function toPlanes(rows: Float32Array, steady: Float32Array, floor: number, depth: number): void {
+  for (let at = 0, bands = steady.length; at < rows.length; at += bands) {
+    for (let band = 0; band < bands; band++, at++) {
+      const level = rows[at] > floor ? rows[at] : floor;
+      rows[at] = (level - floor - depth / 2) * SCALE;
+      rows[at + bands] = (level - steady[band]) * SCALE;
+    }
+  }
+}

@@ -1,4 +1,4 @@
-import { defineStage, type Audio, type Kind } from '@diarist/core';
+import { defineStage, type Audio, type Frames, type Kind } from '@diarist/core';
 import * as z from 'zod';
 import { logMelOptions, logMelSlots } from '../spectral/log-mel.js';
 import { scanLogMel } from '../spectral/plain-log-mel.js';
@@ -35,11 +35,19 @@ export const survey = defineStage({
   options: surveyOptions,
   slots: logMelSlots,
   async run(audio, settings, context) {
-    const { bands, steady } = settings;
-    const counts = new Int32Array(bands * BINS);
-    const peaks: number[] = [];
-    let total = 0;
-    await scanLogMel(audio, settings, context, ({ data, shape: [frames], start, step }) => {
+    const surveyor = createSurveyor(settings);
+    await scanLogMel(audio, settings, context, surveyor.add);
+    return surveyor.result();
+  },
+});
+
+/** Takes in a recording's log-mel, block by block. */
+export function createSurveyor({ bands, steady }: Record<'bands' | 'steady', number>) {
+  const counts = new Int32Array(bands * BINS);
+  const peaks: number[] = [];
+  let total = 0;
+  return {
+    add: ({ data, shape: [frames], start, step }: Frames) => {
       for (let t = 0; t < frames; t++) {
         const second = Math.floor(start + t * step);
         let peak = peaks.at(second) ?? LOWEST;
@@ -53,11 +61,13 @@ export const survey = defineStage({
         peaks[second] = peak;
       }
       total += frames;
-    });
-    const background = new Float32Array(bands).map((_, band) => quantile(counts.subarray(band * BINS), steady * total));
-    return { background, peaks };
-  },
-});
+    },
+    result: (): Survey => ({
+      background: new Float32Array(bands).map((_, band) => quantile(counts.subarray(band * BINS), steady * total)),
+      peaks,
+    }),
+  };
+}
 
 function quantile(counts: Int32Array, rank: number): number {
   for (let bin = 0, below = 0; bin < BINS; below += counts[bin++])
