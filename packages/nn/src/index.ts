@@ -14,6 +14,7 @@ export * from './onnx/quantize.js';
 export * from './onnx/read-onnx-weights.js';
 export * from './onnx/write-onnx.js';
 export * from './run/background-session.js';
+export { freeTensors } from './run/free-tensors.js';
 export * from './run/load-model.js';
 export * from './run/session.js';
 export * from './train/backpropagate.js';

@@ -1,4 +1,4 @@
-import { concatenate, type Audio, type Context, type Tensor } from '@diarist/core';
+import { InputError, type Audio, type Context, type Tensor } from '@diarist/core';
 import type { Tensors } from '@diarist/nn';
 import type { NetworkInputs } from './network.js';
 
@@ -9,11 +9,26 @@ export async function batchInputs(
   context: Context,
 ): Promise<Tensors> {
   const batch: Record<string, Tensor> = {};
-  for (const [name, stage] of Object.entries(inputs)) {
-    const each: Tensor[] = [];
-    for (const window of windows) each.push(await context.call(stage, window));
-    const data = concatenate(Float32Array, each.map((frames) => frames.data)); // prettier-ignore
-    batch[name] = { data, shape: [windows.length, ...each[0].shape] };
-  }
+  for (const [place, window] of windows.entries())
+    await addToBatch(batch, { place, size: windows.length }, inputs, window, context);
   return batch;
+}
+
+/** Puts one window's inputs in their place in a batch of `size`. The first sets the shapes. */
+export async function addToBatch(
+  batch: Partial<Record<string, Tensor>>,
+  { place, size }: Record<'place' | 'size', number>,
+  inputs: NetworkInputs,
+  window: Audio,
+  context: Context,
+): Promise<void> {
+  for (const [name, stage] of Object.entries(inputs)) {
+    const { data, shape } = await context.call(stage, window);
+    const all = (batch[name] ??= { data: new Float32Array(size * data.length), shape: [size, ...shape] });
+    if (size * data.length !== all.data.length)
+      throw new InputError(
+        `A network needs the same number of frames for each window, and got [${String(shape)}] after [${String(all.shape.slice(1))}].`,
+      );
+    all.data.set(data, place * data.length);
+  }
 }

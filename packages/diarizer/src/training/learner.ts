@@ -1,6 +1,6 @@
 import { timelinesByLabel, zeros, type Audio, type Context, type LabelledSegment } from '@diarist/core';
-import { prepareBackpropagation, type Pass, type SessionOptions } from '@diarist/nn';
-import { batchInputs } from '../networks/batch-inputs.js';
+import { freeTensors, prepareBackpropagation, type Pass, type SessionOptions, type Tensors } from '@diarist/nn';
+import { addToBatch } from '../networks/batch-inputs.js';
 import type { BuiltNetwork, Network, Target } from '../networks/network.js';
 
 /** A window of audio, and what sounds in it, in the window's own time. */
@@ -9,8 +9,19 @@ export interface Example {
   readonly segments: readonly LabelledSegment[];
 }
 
-/** Works out the loss of a batch and its gradient. */
-export type Learner = (examples: readonly Example[], pass: Omit<Pass, 'inputs' | 'lossOf'>) => Promise<number>;
+/** A network's inputs for some examples, and what it should give for each. */
+export interface Batch {
+  readonly inputs: Tensors;
+  readonly targets: readonly Target[];
+}
+
+/** Trains a network. */
+export interface Learner {
+  /** Works out the features of `size` examples. It is done with each before it asks for the next. */
+  prepare(examples: AsyncIterable<Example> | Iterable<Example>, size: number): Promise<Batch>;
+  /** Works out the loss of a batch and its gradient. The batch is used up. */
+  learn(batch: Batch, pass: Omit<Pass, 'inputs' | 'lossOf'>): Promise<number>;
+}
 
 /** Prepares a network that was built for training. `classes` names every label that an example may have. */
 export async function createLearner(
@@ -21,10 +32,20 @@ export async function createLearner(
 ): Promise<Learner> {
   const backpropagate = await prepareBackpropagation(network.scope, network.outputs, options);
   const indices = new Map(classes.map((label, index) => [label, index]));
-  return async (examples, pass) => {
-    const inputs = await batchInputs(network.inputs, examples.map(({ audio }) => audio), context); // prettier-ignore
-    const targets = examples.map(({ segments }) => toTarget(segments, network, indices));
-    return backpropagate({ ...pass, inputs, lossOf: (outputs) => network.loss(outputs, targets) });
+  return {
+    async prepare(examples, size) {
+      const [inputs, targets] = [{}, [] as Target[]];
+      for await (const { audio, segments } of examples) {
+        await addToBatch(inputs, { place: targets.length, size }, network.inputs, audio, context);
+        targets.push(toTarget(segments, network, indices));
+      }
+      return { inputs, targets };
+    },
+    async learn({ inputs, targets }, pass) {
+      const loss = await backpropagate({ ...pass, inputs, lossOf: (outputs) => network.loss(outputs, targets) });
+      freeTensors(Object.values(inputs));
+      return loss;
+    },
   };
 }
 

@@ -12,13 +12,20 @@ import {
 } from '@diarist/core';
 import type { Example } from '@diarist/diarizer';
 import { storedAudio } from '../data/sample-store.js';
-import { createDice } from '../mixing/dice.js';
+import { createDice, type Dice } from '../mixing/dice.js';
 import { labelledTimes, type Corpus } from './corpus.js';
 import type { Recipe } from './recipe.js';
 import type { Scenes } from './scenes.js';
 
-/** Gives the examples of a shard, by its number alone, and how many windows it passed over for too many classes. */
-export type DrawShard = (shard: number) => Promise<{ examples: Example[]; filtered: number }>;
+/** A shard's examples. They may be made as they are read, and each one's audio is then valid until the next. */
+export interface Shard {
+  readonly examples: AsyncIterable<Example> | Iterable<Example>;
+  /** How many windows were passed over for too many classes, once all the examples are read. */
+  readonly filtered: number;
+}
+
+/** Gives a shard, by its number alone. */
+export type DrawShard = (shard: number) => Shard | Promise<Shard>;
 
 /** After passing over this many windows for one shard, there is no hope of filling it. */
 const MOST_FILTERED = 1000;
@@ -36,27 +43,32 @@ export function mixedExamples(
   { mixScene, shares }: Scenes,
   capacity: number,
 ): DrawShard {
-  return async (shard) => {
-    const dice = createDice(deriveSeed(seed, shard));
-    const examples: Example[] = [];
-    let filtered = 0;
-    while (examples.length < size) {
+  async function* mix(dice: Dice, passOver: () => number): AsyncGenerator<Example> {
+    for (let made = 0; made < size;) {
       const short = dice.chance(shares.short) ? dice.between(0.1, 1) : 1;
       const duration = window * (dice.chance(shares.long) ? dice.between(1.2, 4) : short);
       const count = Math.ceil(duration / window);
       const scene = await mixScene(duration, dice);
-      const samples = scene.samples.slice();
-      const audio = audioFromSamples(samples, corpus.store.sampleRate);
-      for (let i = 0; i < count && examples.length < size; i++) {
+      const audio = audioFromSamples(scene.samples, corpus.store.sampleRate);
+      for (let i = 0; i < count && made < size; i++) {
         const start = Math.floor(dice.random() * Math.max(0, duration - window) * 100) / 100;
         const segments = within(scene.segments, { start, end: start + window });
         const [from, to] = sampleRange({ start, end: start + window }, audio.sampleRate);
-        if (classesIn(segments) <= capacity)
-          examples.push({ audio: windowOf(audio, start, samples.subarray(from, to), to - from), segments });
-        else if (++filtered > MOST_FILTERED) throw new InputError(`Nearly every scene has over ${capacity} classes.`);
+        if (classesIn(segments) <= capacity) {
+          made++;
+          // The features of a window take a pass over its scene too, which one that is the whole scene is spared.
+          const isWhole = from === 0 && to === scene.samples.length;
+          yield {
+            audio: isWhole ? audio : windowOf(audio, start, scene.samples.subarray(from, to), to - from),
+            segments,
+          };
+        } else if (passOver() > MOST_FILTERED) throw new InputError(`Nearly every scene has over ${capacity} classes.`);
       }
     }
-    return { examples, filtered };
+  }
+  return (number) => {
+    const shard = { filtered: 0, examples: mix(createDice(deriveSeed(seed, number)), (): number => ++shard.filtered) };
+    return shard;
   };
 }
 

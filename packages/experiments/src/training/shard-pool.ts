@@ -13,6 +13,9 @@ function letHeapsGrow(percent: number): void {
   setFlagsFromString(`--heap-growing-percent=${percent}`);
 }
 
+/** The most shards that a thread makes ready. One that is early then has work until the others have caught up. */
+const MOST_AHEAD = 2;
+
 /** Floats that all threads see. */
 export function sharedFloats(length: number): Float32Array {
   return new Float32Array(new SharedArrayBuffer(4 * length));
@@ -21,7 +24,7 @@ export function sharedFloats(length: number): Float32Array {
 /**
  * Starts threads that work through batches at the given shared weights. A batch is cut into the same shards, which are
  * summed in the same order, however many threads there are. The threads take the shards in turn, and each makes its next
- * one ready while it would wait for the others and for the optimizer. So a batch of one shard can use two threads.
+ * ones ready while it would wait for the others and for the optimizer. So a batch of one shard can use two threads.
  */
 export async function startShardPool(given: Plan, weights: Float32Array, threads: number) {
   const count = given.recipe.batch / given.recipe.shard;
@@ -37,12 +40,13 @@ export async function startShardPool(given: Plan, weights: Float32Array, threads
   );
   const run = (shard: number, gradient?: Float32Array) =>
     workers[shard % workers.length].run({ plan, shard, weights, gradient });
+  const lead = Math.max(workers.length, Math.min(count, MOST_AHEAD * workers.length));
   let ahead: Promise<unknown> | undefined;
 
   const batch = async (step: number): Promise<BatchResult & { filtered: number }> => {
     const shards = gradients.map((gradient, i) => run((step - 1) * count + i, gradient));
     // A shard that cannot be made fails when its turn comes.
-    ahead = Promise.allSettled(workers.map((_, i) => run(step * count + i)));
+    ahead = Promise.allSettled(Array.from({ length: lead }, (_, i) => run(step * count + i)));
     const results = await Promise.all(shards);
     // Not before the threads have started, since any change of flags makes Node compile its own modules afresh.
     letHeapsGrow(800);

@@ -2,7 +2,6 @@ import { createContext, deriveSeed, messageOf, seededRandom, type Spec } from '@
 import { buildNetwork, createLearner, networkKind } from '@diarist/diarizer';
 import { configureStage } from '@diarist/pipelines';
 import type { Corpus } from './corpus.js';
-import type { DrawShard } from './examples.js';
 import { cachedInputs } from './frozen-cache.js';
 import type { Recipe } from './recipe.js';
 import { taskOf } from './tasks.js';
@@ -37,32 +36,27 @@ async function prepare({ recipe, network: spec, corpus }: Plan) {
   const network = await buildNetwork(await configureStage(networkKind, spec), sizes, context);
   const inputs = cachedInputs(network, recipe);
   const drawShard = taskOf(network, recipe).examples(corpus, recipe, network.capacity);
-  const drawWithFeatures: DrawShard = async (number) => {
+  const learner = await createLearner({ ...network, inputs }, corpus.classes, context);
+  const make = async (number: number) => {
     const drawn = await drawShard(number);
-    // The context keeps these for the learner.
-    for (const { audio } of drawn.examples) for (const stage of Object.values(inputs)) await context.call(stage, audio);
-    return drawn;
+    return { batch: await learner.prepare(drawn.examples, shard), filtered: drawn.filtered };
   };
-  let latest: { number: number; drawn: ReturnType<DrawShard> } | undefined;
-  return {
-    seed: recipe.seed,
-    learn: await createLearner({ ...network, inputs }, corpus.classes, context),
-    draw: (number: number) => {
-      if (latest?.number !== number) latest = { number, drawn: drawWithFeatures(number) };
-      return latest.drawn;
-    },
+  const ready = new Map<number, ReturnType<typeof make>>();
+  return async ({ shard: number, weights, gradient }: ShardTask) => {
+    const made = ready.get(number) ?? make(number);
+    if (gradient) ready.delete(number);
+    else ready.set(number, made);
+    const { batch, filtered } = await made;
+    const random = seededRandom(deriveSeed(recipe.seed, number, 1));
+    return { loss: gradient ? await learner.learn(batch, { weights, random, into: gradient }) : NaN, filtered };
   };
 }
 
 /** Makes a shard's examples and works out their gradient, on one thread. */
-export default async function runShard({ plan, shard, weights, gradient }: ShardTask): Promise<ShardResult> {
+export default async function runShard(task: ShardTask): Promise<ShardResult> {
   try {
-    const { seed, learn, draw } = await (prepared ??= prepare(
-      JSON.parse(new TextDecoder().decode(plan.slice())) as Plan,
-    ));
-    const { examples, filtered } = await draw(shard);
-    const random = seededRandom(deriveSeed(seed, shard, 1));
-    return { loss: gradient ? await learn(examples, { weights, random, into: gradient }) : NaN, filtered };
+    const run = await (prepared ??= prepare(JSON.parse(new TextDecoder().decode(task.plan.slice())) as Plan));
+    return await run(task);
   } catch (error) {
     return { error: messageOf(error) };
   }

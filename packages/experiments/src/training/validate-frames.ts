@@ -10,7 +10,7 @@ import {
   type Context,
   type Tensor,
 } from '@diarist/core';
-import { atLeast, batchInputs, toTarget, type Example } from '@diarist/diarizer';
+import { atLeast, batchInputs, toTarget } from '@diarist/diarizer';
 import { equalErrorRate } from '@diarist/metrics';
 import type { Corpus } from './corpus.js';
 import type { DrawShard } from './examples.js';
@@ -33,12 +33,13 @@ function heldOut({ corpus, recipe }: Trial): [Corpus, Recipe] {
 }
 
 async function* run({ network, session }: Trial, draw: DrawShard, count: number, context: Context) {
-  for (let i = 0, pair: Example[] = []; i < count; i++) {
-    if (i % 2 === 0) pair = (await draw(i / 2)).examples;
-    const { audio, segments } = pair[i % 2];
-    const { data, shape } = (await session.run(await batchInputs(network.inputs, [audio], context))).frames;
-    yield { segments, frames: { data, shape: shape.slice(1) } satisfies Tensor };
-    await context.progress('validating');
+  for (let pair = 0, left = count; left > 0; pair++) {
+    for await (const { audio, segments } of (await draw(pair)).examples) {
+      const { data, shape } = (await session.run(await batchInputs(network.inputs, [audio], context))).frames;
+      yield { segments, frames: { data, shape: shape.slice(1) } satisfies Tensor };
+      await context.progress('validating');
+      if (--left === 0) return;
+    }
   }
 }
 
