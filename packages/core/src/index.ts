@@ -19,6 +19,7 @@ export * from './kinds.js';
 export * from './live.js';
 export * from './multiply.js';
 export * from './packed.js';
+export * from './quantile.js';
 export * from './random.js';
 export * from './recording.js';
 export * from './recycler.js';

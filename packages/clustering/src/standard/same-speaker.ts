@@ -1,4 +1,4 @@
-import { intersection, row, type Tensor, type Timeline } from '@diarist/core';
+import { intersection, quantile, row, type Tensor, type Timeline } from '@diarist/core';
 import type { Problem } from './cluster-items.js';
 
 /** No two clusters of uncalibrated embeddings are one speaker under this mean cosine. */
@@ -48,6 +48,5 @@ function extremes(problem: Problem, similarity: Tensor): { near: number; far: nu
     near.push(others[others.length - Math.max(1, Math.round(Math.sqrt(others.length) / 4))]);
     far.push(others[0]);
   }
-  const median = (values: number[]) => values.sort((a, b) => a - b).at(values.length >> 1) ?? 0;
-  return { near: median(near), far: median(far) };
+  return { near: quantile(near, 0.5), far: quantile(far, 0.5) };
 }

@@ -1,3 +1,4 @@
+import { quantile } from '../quantile.js';
 import { byTime, firstEndingAfter, type Segment } from '../timeline.js';
 import type { Seconds } from '../units.js';
 
@@ -41,12 +42,4 @@ function offsets(segments: readonly Segment[], others: readonly Segment[], edge:
     ];
     return Math.min(behind, -ahead) > FURTHEST ? [] : behind < -ahead ? behind : ahead;
   });
-}
-
-function quantile(values: readonly number[], share: number): number {
-  return (
-    Float64Array.from(values)
-      .sort()
-      .at(Math.floor(share * values.length)) ?? 0
-  );
 }

@@ -1,5 +1,5 @@
-import { dot, frameAt, type Frames, type Timeline } from '@diarist/core';
-import { fromDecibels, quantile, thin } from './quantile.js';
+import { dot, frameAt, lowerQuantile, type Frames, type Timeline } from '@diarist/core';
+import { fromDecibels, thin } from './numbers.js';
 
 /** One microphone: its log-mel frames, and times at which its own speaker is plainly the one who speaks. */
 export interface Microphone {
@@ -44,8 +44,8 @@ export function ownSounds(microphones: readonly Microphone[], rule: CrosstalkRul
     const total = new Float32Array(count).map((_, t) => sumOf(power, t * bands, bands));
     const own = thin(times.flatMap((time) => range(frameAt(clock, time.start), Math.min(count, frameAt(clock, time.end)))), SAMPLE); // prettier-ignore
     const totals = own.map((t) => total[t]);
-    const middle = quantile(totals, 0.5);
-    const level = quantile(totals, 0.9) || Infinity;
+    const middle = lowerQuantile(totals, 0.5);
+    const level = lowerQuantile(totals, 0.9) || Infinity;
     return { power, total, level, own, loud: own.filter((t) => total[t] >= middle) };
   });
   const rings = heard.map(({ power }) => ring(power, bands, fromDecibels(-rule.decay * clock.step)));
@@ -53,7 +53,7 @@ export function ownSounds(microphones: readonly Microphone[], rule: CrosstalkRul
 
   const sounds = heard.map(({ power, total, level }, j) => {
     const sample = thin(range(0, count), 4 * SAMPLE);
-    const noise = new Float32Array(bands).map((_, b) => 2 * quantile(sample.map((t) => power[t * bands + b]), 0.1)); // prettier-ignore
+    const noise = new Float32Array(bands).map((_, b) => 2 * lowerQuantile(sample.map((t) => power[t * bands + b]), 0.1)); // prettier-ignore
     const silent = 2 * sumOf(noise, 0, bands);
     const foreign = new Float32Array(power.length);
     for (const [i, source] of heard.entries()) {
@@ -64,7 +64,7 @@ export function ownSounds(microphones: readonly Microphone[], rule: CrosstalkRul
       const frames = likeness > FOLLOWS && open.length >= FEW ? open : source.loud;
       const gains = noise.map((_, b) => {
         const ratios = frames.map((t) => (power[(t + lag) * bands + b] ?? 0) / (rings[i][t * bands + b] || Infinity));
-        return Math.min(quantile(ratios, HIGH), SCATTER * quantile(ratios, LOW));
+        return Math.min(lowerQuantile(ratios, HIGH), SCATTER * lowerQuantile(ratios, LOW));
       });
       addPath(foreign, rings[i], gains, lag * bands);
     }

@@ -1,5 +1,5 @@
-import { maskToTimeline, timelineToMask, type Frames, type Seconds, type Timeline } from '@diarist/core';
-import { fromDecibels, quantile, thin } from './quantile.js';
+import { maskToTimeline, lowerQuantile, timelineToMask, type Frames, type Seconds, type Timeline } from '@diarist/core';
+import { fromDecibels, thin } from './numbers.js';
 
 /** A channel that has a source of its own, and the times at which that is plainly the one that sounds. */
 export interface Owner {
@@ -68,12 +68,12 @@ function trackOf(powers: Frames, channel: number, stride: number, speech: Timeli
   const [count, width] = powers.shape;
   const at = (t: number) => powers.data[Math.max(0, Math.min(count - 1, t)) * width + channel];
   const frames = Array.from({ length: count }, (_, t) => t);
-  const noise = quantile(thin(frames, 10 * SAMPLE).map(at), 0.02);
+  const noise = lowerQuantile(thin(frames, 10 * SAMPLE).map(at), 0.02);
   // Over three frames, a delay and a room's echoes hardly change the ratio of two channels.
   const power = Float32Array.from(frames, (t) => (at(t - 1) + at(t) + at(t + 1)) / 3);
   const mask = speech && timelineToMask(speech, powers);
   const heard = mask ? frames.filter((t) => mask[t]) : frames;
-  const peak = quantile(
+  const peak = lowerQuantile(
     heard.map((t) => power[t]),
     1 - Math.min(0.05, PEAK / powers.step / heard.length),
   );
@@ -109,7 +109,7 @@ function leadsOf(tracks: readonly Track[]) {
     );
     plain = tracks.map(({ loud }, j) => {
       const won = leads[j].filter((lead, k) => lead === best[loud[k]]);
-      const bar = Math.min(PLAIN, quantile(won, 0.85) - 5);
+      const bar = Math.min(PLAIN, lowerQuantile(won, 0.85) - 5);
       return loud.filter((t, k) => leads[j][k] === best[t] && best[t] >= bar);
     });
     leaks = tracks.map((own, i) => {
@@ -123,4 +123,4 @@ function leadsOf(tracks: readonly Track[]) {
   return plain.map((frames, j) => ({ frames, lead: median(thin(frames, SAMPLE), (t) => leadAt(j, t)) }));
 }
 
-const median = (frames: readonly number[], valueAt: (t: number) => number) => quantile(frames.map(valueAt), 0.5);
+const median = (frames: readonly number[], valueAt: (t: number) => number) => lowerQuantile(frames.map(valueAt), 0.5);

@@ -1,14 +1,12 @@
-import { byTime, dot, toTimeline, type CountRange, type Seconds, type Timeline } from '@diarist/core';
+import { byTime, toTimeline, type CountRange, type Seconds, type Timeline } from '@diarist/core';
 import * as z from 'zod';
+import { cosine, endlessCosine, type VoiceSum } from '../voices/voice-sums.js';
 
 /** One speaker of a recording with channels. */
-export interface Speaker {
+export interface Speaker extends VoiceSum {
   /** The index of the channel that has most of the speech. */
   readonly channel: number;
   readonly times: Timeline;
-  /** What describes the voice, times the seconds behind it. */
-  readonly voice: Float32Array;
-  readonly seconds: Seconds;
 }
 
 /** The options of a pipeline that diarizes within channels. */
@@ -33,11 +31,7 @@ const [PER_CHANGE, CHANGES] = [0.02, 4];
 
 const pairsOf = <T>(items: readonly T[]) => items.flatMap((a, i) => items.slice(0, i).map((b) => [a, b] as const));
 
-const cosine = ({ voice: a }: Speaker, { voice: b }: Speaker) => dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b) + 1e-30);
-
-/** The cosine that two voices would have without the noise of short speech. */
-const likeness = (a: Speaker, b: Speaker) =>
-  cosine(a, b) * Math.sqrt((1 + NOISY / a.seconds) * (1 + NOISY / b.seconds));
+const likeness = endlessCosine(NOISY);
 
 /** How alike the most alike of some speakers are. */
 export const closest = (speakers: readonly Speaker[]) =>

@@ -13,7 +13,7 @@ import {
 } from '@diarist/core';
 import * as z from 'zod';
 import type { OwnSound } from './crosstalk.js';
-import { fromDecibels } from './quantile.js';
+import { fromDecibels } from './numbers.js';
 
 export const decibels = (value: number) => z.number().min(0).max(100).default(value);
 

@@ -1,5 +1,6 @@
 import type { Seconds } from '@diarist/core';
-import { addTo, doubtOf, likeness, type Evidence, type Roster, type Space, type Speaker } from './roster.js';
+import type { VoiceSum } from '../voices/voice-sums.js';
+import { addTo, doubtOf, likeness, type Roster, type Space, type Speaker } from './roster.js';
 
 /** The embedding of an example of a voice, by the stream's own model, and the seconds of speech in it. */
 export interface VoicePrint {
@@ -55,7 +56,7 @@ export function createLabels(
   return {
     isNamed: (speaker: Speaker) => voices.some(({ holder }) => holder === speaker),
     /** The greatest likeness to an enrolled voice that no speaker has, if it is enough to be that voice. */
-    expected(heard: Evidence): number {
+    expected(heard: VoiceSum): number {
       const best = enrolled().reduce(
         (most, voice) => (isFree(voice) ? Math.max(most, likeness(heard, voice)) : most),
         -1,

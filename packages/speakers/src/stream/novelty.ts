@@ -1,5 +1,6 @@
 import { dot, type Seconds } from '@diarist/core';
-import { addTo, doubtOf, likeness, type Evidence, type Roster, type Speaker } from './roster.js';
+import type { VoiceSum } from '../voices/voice-sums.js';
+import { addTo, doubtOf, likeness, type Roster, type Speaker } from './roster.js';
 
 /** The latest speech is tested for being a new voice's, from so little of it to so much. */
 const SHORTEST: Seconds = 0.6;
@@ -26,7 +27,7 @@ export interface Novelty {
  * Finds the stretch of the latest speech that is least like all the voices as they were before it. `bar` is the likeness under
  * which it is a new voice, given endless speech, and `expected` gives its likeness to an enrolled voice that has not yet spoken.
  */
-export function findNovelty(roster: Roster, bar: number, expected: (latest: Evidence) => number): Novelty {
+export function findNovelty(roster: Roster, bar: number, expected: (latest: VoiceSum) => number): Novelty {
   const { recent, step, invariant, present } = roster;
   const blank = () => ({ voice: new Float32Array(invariant), seconds: 0 });
   const [latest, rest, blend] = [blank(), blank(), blank()];
@@ -36,7 +37,7 @@ export function findNovelty(roster: Roster, bar: number, expected: (latest: Evid
   const marginOf = (isPause: boolean) => {
     const enrolled = expected(latest);
     const own = bar - (isPause ? 0 : WITHOUT_PAUSE / latest.seconds);
-    const against = (other: Evidence) =>
+    const against = (other: VoiceSum) =>
       Math.max(own - CAUTION * doubtOf(latest, other), enrolled) - likeness(latest, other);
     let [margin, shared, thinness] = [Infinity, 0, 0];
     blend.voice.fill(0);
@@ -87,7 +88,7 @@ export function found(roster: Roster, first: number): void {
 }
 
 /** The one of some speakers who is the same voice, if any is. */
-export function sameVoice(voice: Evidence, speakers: readonly Speaker[]): Speaker | undefined {
+export function sameVoice(voice: VoiceSum, speakers: readonly Speaker[]): Speaker | undefined {
   let [nearest, most]: [Speaker | undefined, number] = [undefined, EVEN];
   for (const speaker of speakers) {
     const alike = speaker === voice ? 0 : likeness(voice, speaker);

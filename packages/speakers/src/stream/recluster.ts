@@ -1,14 +1,11 @@
 import {
-  assign,
   frameAt,
   groupBy,
   maskToTimeline,
   multiply,
-  row,
   totalDuration,
   zeros,
   type Context,
-  type CountRange,
   type Items,
   type Seconds,
   type StageFunction,
@@ -17,22 +14,14 @@ import { nearestTurns } from '../segments/boundaries.js';
 import { cutSegments, WINDOWS } from '../segments/cut-segments.js';
 import { nudged } from '../segments/nudged.js';
 import { meanFrames, voiceSpace } from '../segments/voice-space.js';
-import { EVEN, sameVoice } from './novelty.js';
-import { doubtOf, likeness, type Moment, type Roster, type Speaker } from './roster.js';
+import { regroup, type Knowledge } from './regroup.js';
+import type { Moment, Roster, Speaker } from './roster.js';
 import { whitenEmbedding } from './stream-space.js';
 
 /** Segments lie further apart where there would be more than so many. */
 const ROWS = 500;
 /** Speech is forgotten this much at a time. With less than `LEAST` of each voice in memory, it is forgotten a voice at a time. */
 const [PIECE, LEAST]: Seconds[] = [3.2, 15];
-/** The clustering alone cannot end a speaker of whom it sees between so little and so much. */
-const [TRACE, ENOUGH]: Seconds[] = [1.5, 10];
-/** Their likeness must then be no more than this times its doubt under even odds. */
-const BENEFIT = 0.05;
-/** Nor can it end one of whom as much has been forgotten, unless that has this likeness: its label would be lost for good. */
-const ESTABLISHED = 0.85;
-/** A frame that a speaker has counts for this much of one for which its label was printed. */
-const HELD = 0.1;
 
 /** How to cluster what is remembered. */
 export interface Reclustering {
@@ -41,18 +30,16 @@ export interface Reclustering {
   readonly cepstra: number;
 }
 
-/** What is known of the speakers besides their frames. */
-export interface Knowledge {
+/** What is known of the frames and the speakers. */
+interface Known extends Knowledge {
   /** How many of the frames' last columns are cepstra. */
   readonly cepstra: number | undefined;
-  /** The fewest clusters to find, and the bounds on the speakers. */
+  /** The fewest clusters to find. */
   readonly fewest: number;
-  readonly count: CountRange;
-  readonly isNamed: (speaker: Speaker) => boolean;
 }
 
 /** Clusters the remembered speech as the offline pipeline would, and gives each cluster to the speaker whose label it has had most. */
-export async function recluster(roster: Roster, settings: Reclustering, known: Knowledge, context: Context) {
+export async function recluster(roster: Roster, settings: Reclustering, known: Known, context: Context) {
   forget(roster, settings.memory);
   const moments = [...roster.older, ...roster.recent];
   const { frames, rows, speech, overlap } = asRecording(moments, roster, known.cepstra);
@@ -81,75 +68,6 @@ export async function recluster(roster: Roster, settings: Reclustering, known: K
     own.map((i) => moments[i]),
   );
   regroup(roster, clusters, before, known);
-}
-
-function regroup(
-  roster: Roster,
-  clusters: readonly Moment[][],
-  before: Map<Speaker, Moment[]>,
-  known: Knowledge,
-): void {
-  const owners = matchLabels(
-    clusters,
-    roster.speakers.filter((speaker) => speaker.seconds === 0 || before.has(speaker)),
-  );
-  const isScarce = roster.present.length <= known.count.min;
-  const stands = (speaker: Speaker, against: Speaker) => {
-    if (owners.includes(speaker) || against.seconds === 0 || speaker.seconds < TRACE) return false;
-    if (known.isNamed(speaker) && known.isNamed(against)) return true;
-    const seen = (before.get(speaker)?.length ?? 0) * roster.step;
-    if (speaker.seconds > seen + ENOUGH) return likeness(speaker, against) < ESTABLISHED;
-    const isLittleSeen = seen < ENOUGH;
-    return (isLittleSeen || isScarce) && likeness(speaker, against) < EVEN - BENEFIT * doubtOf(speaker, against);
-  };
-  const spared = owners.map(
-    (owner) => new Set([...before.keys()].filter((speaker) => owner && stands(speaker, owner))),
-  );
-  const give = (k: number, to: Speaker) => {
-    for (const moment of clusters[k]) if (!spared[k].has(moment.speaker as Speaker)) roster.move(moment, to);
-  };
-  for (const [k, owner] of owners.entries()) if (owner) give(k, owner);
-  const fresh: Speaker[] = [];
-  for (const [k, owner] of owners.entries()) {
-    if (owner || !roster.hasRoom) continue;
-    fresh.push(roster.vacancy());
-    give(k, fresh[fresh.length - 1]);
-  }
-  // What is forgotten of a speaker goes the way of what is remembered.
-  for (const [speaker, own] of before) {
-    if (
-      speaker.seconds === 0 ||
-      own.some((moment) => moment.speaker === speaker) ||
-      owners.includes(speaker) ||
-      fresh.includes(speaker)
-    )
-      continue;
-    const [[heir]] = [...groupBy(own, (moment) => moment.speaker as Speaker)].sort((a, b) => b[1].length - a[1].length);
-    roster.merge(speaker, heir);
-  }
-  roster.renew();
-  const absent = roster.present.filter(
-    (speaker) => !before.has(speaker) && !owners.includes(speaker) && !fresh.includes(speaker),
-  );
-  for (const speaker of fresh) {
-    const earlier = sameVoice(speaker, absent);
-    if (earlier) roster.merge(speaker, earlier);
-  }
-}
-
-/** Each cluster's speaker, one to one, so that as much as can be of what has been printed stays right. */
-function matchLabels(clusters: readonly Moment[][], speakers: readonly Speaker[]): (Speaker | undefined)[] {
-  const gains = zeros(clusters.length, speakers.length);
-  const columns = new Map<Speaker | undefined, number>(speakers.map((speaker, i) => [speaker, i]));
-  clusters.forEach((moments, k) => {
-    const own = row(gains, k);
-    for (const { shown, speaker } of moments) {
-      const [printed, held] = [columns.get(shown), columns.get(speaker)];
-      if (printed !== undefined) own[printed] += 1;
-      if (held !== undefined) own[held] += HELD;
-    }
-  });
-  return Array.from(assign(gains), (column, k) => (row(gains, k)[column] > 0 ? speakers[column] : undefined));
 }
 
 /** The frames end to end, with an empty one for each pause. */

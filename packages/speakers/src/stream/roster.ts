@@ -1,5 +1,6 @@
-import { concatenate, dot, multiply, row, type Seconds, type Segment } from '@diarist/core';
+import { concatenate, multiply, row, type Seconds, type Segment } from '@diarist/core';
 import { IN_OVERLAP, type voiceSpace } from '../segments/voice-space.js';
+import { endlessCosine, type VoiceSum } from '../voices/voice-sums.js';
 
 /** A voice of a stream. One that has lost all its frames stays, so that its label can be used again. */
 export interface Speaker {
@@ -28,9 +29,6 @@ export interface Moment {
   shown?: Speaker;
 }
 
-/** A sum of embeddings, and the seconds in it. */
-export type Evidence = Pick<Speaker, 'voice' | 'seconds'>;
-
 export type Space = ReturnType<typeof voiceSpace>;
 
 /** The most voices that are remembered. */
@@ -41,13 +39,10 @@ const FLEETING: Seconds = 5;
 const HALF_CHANCE: Seconds = 0.8;
 
 /** The cosine that two voices would have with endless speech: about 0.95 for one voice, and 0.5 for two in one room. */
-export function likeness(a: Evidence, b: Evidence): number {
-  const squares = dot(a.voice, a.voice) * dot(b.voice, b.voice) + 1e-20;
-  return dot(a.voice, b.voice) * Math.sqrt(((1 + HALF_CHANCE / a.seconds) * (1 + HALF_CHANCE / b.seconds)) / squares);
-}
+export const likeness = endlessCosine(HALF_CHANCE);
 
 /** What the error of a likeness is in proportion to. Some of it stays however much there is, since sentences differ. */
-export const doubtOf = (a: Evidence, b: Evidence) => Math.sqrt(1 / a.seconds + 1 / b.seconds + 0.5);
+export const doubtOf = (a: VoiceSum, b: VoiceSum) => Math.sqrt(1 / a.seconds + 1 / b.seconds + 0.5);
 
 export function addTo(sum: Float32Array | Float64Array, values: ArrayLike<number>, factor: number): void {
   for (let d = 0; d < sum.length; d++) sum[d] += factor * values[d];
@@ -127,6 +122,12 @@ export class Roster {
     const fleeting = idle.findLast(({ printed }) => printed < FLEETING);
     if (fleeting ?? (speakers.length >= this.most && idle.length > 0)) return fleeting ?? idle[0];
     if (speakers.length >= Math.max(MOST, this.most < Infinity ? this.most : 0)) this.forget(idle.at(0));
+    return this.newcomer();
+  }
+
+  /** A speaker who has had no frames and no label. */
+  newcomer(): Speaker {
+    const { speakers } = this;
     const point = new Float32Array(this.width);
     const frames = new Float64Array(this.width);
     speakers.push({ id: this.made++, seconds: 0, frames, point, voice: point.subarray(0, this.invariant), printed: 0 });

@@ -1,6 +1,7 @@
 import { meanOf, toRows } from '@diarist/clustering';
 import {
   dot,
+  quantile,
   type Audio,
   type Calibration,
   type Context,
@@ -62,11 +63,7 @@ export async function sampleVoices(
     own.flatMap((a, i) => own.slice(0, i).map((b) => dot(a.embedding, b.embedding))),
   );
   for (const [a, b] of alike) pairs.push(dot(voices[a][0].embedding, voices[b][0].embedding));
-  const median =
-    Float64Array.from(pairs)
-      .sort()
-      .at(pairs.length >> 1) ?? 0;
-  const same = (pairs.length * median + (PRIOR * (1 + different)) / 2) / (pairs.length + PRIOR);
+  const same = (pairs.length * quantile(pairs, 0.5) + (PRIOR * (1 + different)) / 2) / (pairs.length + PRIOR);
   return { voices, calibration: { same: Math.max(same, different + 0.05 * (1 - different)), different } };
 }
 
