@@ -28,5 +28,31 @@ export async function openStream(options: OpenStreamOptions = {}): Promise<speak
   checkNaming(pipeline, options);
   const known =
     voices === undefined ? undefined : await enrolVoices(voices, speakers.streamEmbedding(pipeline), options);
-  return speakers.openStream(pipeline, { sampleRate, speakers: count, known, likeness });
+  const turns = await speakers.openStream(pipeline, { sampleRate, speakers: count, known, likeness });
+  const least = options.speakers ?? options.minSpeakers;
+  return least === undefined ? turns : explainingShortfall(turns, least, options);
+}
+
+/** The same stream, which warns at its end if it has given fewer labels than were asked for. */
+function explainingShortfall(
+  turns: speakers.TurnStream,
+  least: number,
+  { onWarning }: OpenStreamOptions,
+): speakers.TurnStream {
+  const labels = new Set<string>();
+  const note = (pieces: speakers.Piece[]) => {
+    for (const { label } of pieces) if (labels.size < least) labels.add(label);
+    return pieces;
+  };
+  return {
+    push: (samples) => turns.push(samples).then(note),
+    async end() {
+      const pieces = note(await turns.end());
+      if (labels.size < least)
+        onWarning?.(
+          `Found ${labels.size} of the ${least} speakers asked for: a stream may need ${speakers.SPEECH_PER_SPEAKER} s of speech for each.`,
+        );
+      return pieces;
+    },
+  };
 }

@@ -18,10 +18,8 @@ test('no pipeline is left out', () => {
   const heldToPeer = 'pyannote';
   // On one channel it is the default, and channels.test.ts gives it several.
   const ofChannels = 'channels';
-  // It cannot take a label back to meet a count, and stream.test.ts gives it the inputs that it can be held to.
-  const online = 'stream';
   const names = STAGES.flatMap(({ definition }) => (definition.kind.name === 'pipeline' ? [definition.name] : []));
-  expect(new Set([...ALL.map(({ use }) => use), ...needMore, heldToPeer, ofChannels, online])).toEqual(new Set(names));
+  expect(new Set([...ALL.map(({ use }) => use), ...needMore, heldToPeer, ofChannels])).toEqual(new Set(names));
 });
 
 describe.each(SUBJECTS)('$use', (subject) => {

@@ -8,7 +8,8 @@ import { finder, SUBJECTS } from './subjects.js';
 
 const join = (...parts: Float32Array[]) => concatenate(Float32Array, parts);
 
-describe.each(SUBJECTS.filter(({ word }) => word === 'speaker'))('$use', (subject) => {
+// A stream cannot take a label back, so it meets a count only in time. stream.test.ts holds it to that.
+describe.each(SUBJECTS.filter(({ use, word }) => word === 'speaker' && use !== 'stream'))('$use', (subject) => {
   const { use } = subject;
   const find = finder(subject);
   // Ts never answers one, and often too many.

@@ -111,6 +111,22 @@ test('the count is kept to its bound', async () => {
   expect(labelsOf((await play(samples.subarray(0, 24 * RATE), { maxSpeakers: 2, latency: 3 })).pieces)).toHaveLength(2);
 });
 
+test.each([1, 60])(
+  'at a latency of %i s, even one voice has the least count after 30 s of speech for each',
+  async (latency) => {
+    const voice = samples.subarray(0.6 * RATE, 6.6 * RATE);
+    const sound = concatenate(Float32Array, Array<Float32Array>(16).fill(voice));
+    const warnings: string[] = [];
+    const { pieces } = await play(sound, { latency, minSpeakers: 9, onWarning: (text) => warnings.push(text) });
+    const firsts = labelsOf(pieces).map((own) => pieces.findIndex(({ label }) => label === own));
+    const late = firsts.filter((first, i) => totalDuration(toTimeline(pieces.slice(0, first))) > 30 * (i + 1));
+    expect([firsts.length >= 2, late]).toEqual([true, []]);
+    expect(warnings).toEqual([
+      `Found ${firsts.length} of the 9 speakers asked for: a stream may need 30 s of speech for each.`,
+    ]);
+  },
+);
+
 test('enrolled voices are named from their first turn', async () => {
   const names = labelsOf(reference.segments).slice(0, 2);
   for (const name of names) {

@@ -75,6 +75,8 @@ function ofSounds(use: string): Subject {
 
 export const ALL = [
   { ...ofSpeakers('combine'), pipeline: { use: 'combine', first: 'binary-key' } },
+  // A new voice has another's label at first, and a false label cannot be taken back. The latency only makes it quicker.
+  { ...ofSpeakers('stream'), pipeline: { use: 'stream', latency: 5 }, bound: 0.2, count: undefined },
   ...['x-vector', 'binary-key', 'binary-key-2011', 'binary-key-2018', 'gmm-bic', 'hybrid', 'cascade', 'neural'].map(
     ofSpeakers,
   ),

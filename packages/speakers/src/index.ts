@@ -24,5 +24,6 @@ export { channelsKind, mixed, ownSpeech } from './channels/own-speech.js';
 export { weightsOf } from './weights.js';
 export * from './review/review.js';
 export type { Enrolment, VoicePrint } from './stream/labels.js';
+export { SPEECH_PER_SPEAKER } from './stream/quota.js';
 export * from './stream/stream-diarizer.js';
 export { toTransformStream, type Piece, type StreamOptions, type TurnStream } from './stream/turn-stream.js';

@@ -19,6 +19,7 @@ import { decodeRecent, type Costs } from './decode-recent.js';
 import { createLabels, type Enrolment } from './labels.js';
 import type { Heard } from './listener.js';
 import { findNovelty, found, LONGEST, sameVoice, SUSPECT } from './novelty.js';
+import { Quota } from './quota.js';
 import { recluster, type Reclustering } from './recluster.js';
 import { Roster, type Moment, type Speaker } from './roster.js';
 
@@ -46,7 +47,7 @@ const [CALM, ALARMED] = [0.125, 0.04];
 export class Tracker {
   private readonly roster: Roster;
   private readonly labels: ReturnType<typeof createLabels>;
-  private readonly shown = new Set<Speaker>();
+  private readonly quota: Quota;
   /** The index of the first frame that was not final at the last tick. */
   private settled = 0;
   /** Seconds of speech: in all, and when it was last clustered. */
@@ -62,6 +63,7 @@ export class Tracker {
     const space = voiceSpace(frames, speech.map((part) => [part]), settings.cepstra); // prettier-ignore
     this.roster = new Roster(space, frames.step, settings.count.max);
     this.labels = createLabels(this.roster, settings);
+    this.quota = new Quota(settings.count.min);
   }
 
   /** Takes in what has been heard, and gives the turns in the range that follows the last one. */
@@ -120,16 +122,18 @@ export class Tracker {
     const wait = Math.max(SOONEST, Math.min(spoken, settings.memory) * (margin > -SUSPECT ? ALARMED : CALM));
     if (spoken - this.clustered < wait || spoken < FIRST) return;
     this.clustered = spoken;
-    const fewest = this.shown.size < count.min ? Math.min(count.min, Math.floor(spoken / PATIENCE)) : 1;
+    const fewest = this.quota.shown.size < count.min ? Math.min(count.min, Math.floor(spoken / PATIENCE)) : 1;
     await recluster(roster, settings, { cepstra, fewest, count, isNamed: labels.isNamed }, this.context);
   }
 
   private print({ speech, overlap }: Heard, range: Segment): LabelledSegment[] {
-    const { recent, present, step } = this.roster;
+    const { recent, step } = this.roster;
     const due = crop(speech, [range]);
     if (due.length === 0) return [];
     const clock = { start: step / 2 + 1e-6, step };
     const [first, end] = [frameAt(clock, range.start), frameAt(clock, range.end)];
+    this.quota.meet(this.roster, first, end);
+    const { present } = this.roster;
     const speakers = new Map(present.map((speaker) => [String(speaker.id), speaker]));
     const cells = recent.flatMap((moment) => {
       if (moment.index < first - 1) return [];
@@ -150,7 +154,6 @@ export class Tracker {
       const speaker = speakers.get(turn.label) as Speaker;
       speaker.latest = turn;
       speaker.printed += turn.end - turn.start;
-      if (this.shown.size < this.settings.count.min) this.shown.add(speaker);
     }
     return all.map((turn) => ({ ...turn, label: this.labels.labelOf(speakers.get(turn.label) as Speaker) }));
   }
