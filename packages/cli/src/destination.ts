@@ -40,6 +40,8 @@ interface Request<T> {
   readonly givesNames?: boolean;
   /** Whether the turns were found by a pipeline, so that they must not pass for a reference. */
   readonly areResults?: boolean;
+  /** Whether the audio can be heard only once. */
+  readonly isLive?: boolean;
   readonly pipeline?: Spec;
   /** The transcripts whose words the results will have. Plain text is then the default format, and that of `.txt`. */
   readonly transcripts?: readonly Transcript[];
@@ -51,7 +53,7 @@ interface Request<T> {
 
 /** Standard output, one file, or a folder with a file for each recording. Whatever cannot work is refused here. */
 export async function openDestination<T extends Transcript = Transcript>(request: Request<T>): Promise<Destination<T>> {
-  const { output, ids, inputs, force, givesNames, pipeline, page, transcripts } = request;
+  const { output, ids, inputs, force, givesNames, isLive, pipeline, page, transcripts } = request;
   const path = output === '-' ? undefined : output;
   const { format, toFolder } = chooseFormat(path, request);
   if (transcripts && !['text', 'html', ...WORD_FORMATS].includes(format))
@@ -62,8 +64,10 @@ export async function openDestination<T extends Transcript = Transcript>(request
       : format === 'text'
         ? Promise.resolve(formatText(annotations))
         : formatLabels(annotations, format as LabelFormat, pipeline);
-  const objection = format === 'html' ? unlessEarlierPage : unlessEarlierLabels({ givesNames, toFolder, transcripts });
-  const guard = (paths: readonly string[]) => guardOutputs(paths, { inputs, force, objection });
+  const origin = request.areResults ? 'found' : 'converted';
+  const objection =
+    format === 'html' ? unlessEarlierPage : unlessEarlierLabels({ origin, isLive, givesNames, toFolder, transcripts });
+  const guard = (paths: readonly string[]) => guardOutputs(paths, { inputs, force, objection, origin });
   const oneByOne = (add: Destination<T>['add']) => ({ format, add, finish: () => Promise.resolve() });
 
   if (toFolder) {

@@ -49,8 +49,9 @@ export async function runStream(path: string, flags: StreamFlags): Promise<void>
   const pipeline = await loadPipeline('stream', latency === undefined ? set : [...set, `latency=${latency}`]);
   const examples = known.voices && isFolder(known.voices) ? findAudio([known.voices]) : [];
   const inputs = [isPiped ? '/dev/stdin' : path, ...examples, ...namedFiles(pipeline.spec)];
+  const isLive = isPiped || !statSync(path, { throwIfNoEntry: false })?.isFile();
   const request = { output, force, ids: [id], batch: false, inputs, givesNames: examples.length > 0, areResults: true };
-  const destination = output === undefined ? undefined : await openDestination(request);
+  const destination = output === undefined ? undefined : await openDestination({ ...request, isLive });
   // The rate is known only when the audio has begun, and a mistake should not wait for that.
   const open = (sampleRate?: number) => openStream({ ...known, pipeline, sampleRate, onWarning: tell });
   const usual = await open();
@@ -70,7 +71,7 @@ export async function runStream(path: string, flags: StreamFlags): Promise<void>
     const reading = { name: isPiped ? id : path, rate, wait, channel, signal: ending.signal, onWarning: tell };
     const audio = await openLiveAudio(isPiped ? process.stdin : path, reading);
     const stream = audio.sampleRate === 16000 ? usual : await open(audio.sampleRate);
-    const blocks = printing(audio, stream, id, { ...known, format });
+    const blocks = printing(audio, stream, id, format);
     if (!destination) {
       while (!(await blocks.next()).done);
       return;
@@ -78,7 +79,7 @@ export async function runStream(path: string, flags: StreamFlags): Promise<void>
     await withSpooled(asWav(blocks, audio.sampleRate), (copy) => {
       stopListening();
       // The file itself has its channels too, which the offline pipeline can use.
-      const isWhole = !isPiped && !rate && !ending.signal.aborted && !process.exitCode && statSync(path).isFile();
+      const isWhole = !isLive && !rate && !ending.signal.aborted && !process.exitCode;
       return interruptible(async (signal) => {
         const naming = known.voices === undefined ? {} : { embedding: 'x-vector' };
         const options = { ...known, ...naming, id, signal, onProgress: progressDisplay(), onWarning: tell };
@@ -96,13 +97,11 @@ export async function runStream(path: string, flags: StreamFlags): Promise<void>
 }
 
 /** Passes the blocks on, each when the turns that it has made final are printed. Audio that goes bad ends there. */
-async function* printing(audio: LiveAudio, stream: TurnStream, id: string, flags: StreamFlags) {
-  const labels = new Set<string>();
+async function* printing(audio: LiveAudio, stream: TurnStream, id: string, format: StreamFlags['format']) {
   const show = async (pieces: readonly Piece[]) => {
     if (pieces.length === 0) return;
-    for (const { label } of pieces) labels.add(label);
     const lines = () => pieces.map((piece) => `${JSON.stringify(piece)}\n`).join('');
-    await print(flags.format === 'jsonl' ? lines() : await formatLabels([{ id, segments: pieces }], 'rttm'));
+    await print(format === 'jsonl' ? lines() : await formatLabels([{ id, segments: pieces }], 'rttm'));
   };
   try {
     for await (const block of audio.blocks) {
@@ -115,8 +114,6 @@ async function* printing(audio: LiveAudio, stream: TurnStream, id: string, flags
     process.exitCode = 1;
   }
   await show(await stream.end());
-  const least = flags.speakers ?? flags.minSpeakers ?? 0;
-  if (labels.size < least) tell(`The stream found ${labels.size} of the ${least} speakers asked for.`);
 }
 
 /** As much of the audio as a recording may hold. The header claims no samples, as that of any recorder does at first. */

@@ -1,6 +1,6 @@
 // Every command that writes, against what must survive it. The kinds of label file are in io's guard.test.ts.
 import { expect, test } from '@jest/globals';
-import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { saveClips, saveDesed } from '../../experiments/test/sounds.js';
 import { saveTalks } from '../../experiments/test/talks.js';
@@ -48,6 +48,15 @@ test.each([
   [['compare', 'data', '-p', 'events', '--no-cache', '--cache', 'mine'], 'not both'],
 ])('%j is refused before the work', (args, message) => {
   expect(here(...args)).toEqual(refusal(message));
+});
+
+test('other settings replace a result, until someone corrects a time in it', () => {
+  const again = (...flags: string[]) => here('diarize', TALK, '-p', 'binary-key', '-o', 'times.rttm', ...flags);
+  expect([again('--speakers', '1').status, again('--speakers', '2').status]).toEqual([0, 0]);
+  const corrected = read('times.rttm').replace(/ 1 \S+ \S+ /, ' 1 0.000 0.123 ');
+  // A whole second is never the mark of these contents, as the time of the test might be.
+  utimesSync(save('times.rttm', corrected), 1e9, 1e9);
+  expect([again(), read('times.rttm')]).toEqual([refusal('may have been corrected'), corrected]);
 });
 
 test('-f allows any name, and a name without an extension needs none', () => {

@@ -67,7 +67,7 @@ export async function openOutputFolder(
       );
     }
   const objection: Objection = (path, contents) => objections.get(path)?.(path, contents);
-  const write = await guardOutputs([...objections.keys()], { inputs, force, objection });
+  const write = await guardOutputs([...objections.keys()], { inputs, force, objection, origin: 'found' });
 
   return async ({ results, turns }) => {
     for (const [set, found] of turns)

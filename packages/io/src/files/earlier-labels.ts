@@ -1,4 +1,4 @@
-// Most label formats have no place to say who wrote them. So a result is known by its form, its labels and where it lies.
+// Most label formats have no place to say who wrote them. So a result is known by its form, its stamp, its labels and where it lies.
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readBytes } from '../audio/file-bytes.js';
@@ -8,9 +8,14 @@ import { readLabels } from '../labels/index.js';
 import type { Transcript } from '../labels/transcript.js';
 import type { Objection } from './guard.js';
 import { entriesOf, referencePlaces, stem } from './reference-places.js';
+import { isStamped, type Origin } from './stamp.js';
 
 /** What is known of the labels that a command will write. */
 export interface LabelOutput {
+  /** By default `found`. Such turns never replace converted ones. */
+  readonly origin?: Origin;
+  /** Whether the audio can be heard only once, so that a refusal must not wait for the result. */
+  readonly isLive?: boolean;
   /** Whether they may have names or words, and not only `speaker1`, `sound1` and so on. */
   readonly givesNames?: boolean;
   /** Whether the user gave only a folder, so that the files get the very names that references have. */
@@ -25,19 +30,23 @@ const NUMBERED = /^((speaker|sound)\d+|channel\d+(-\d+)?)$/;
 
 /**
  * The objection for label files. An earlier result is exactly as diarist writes its turns, so it holds no comments or further
- * columns, and it has only names and words that the command gives. Even so it stays if it lies where a reference would, unless the
- * new result is the same.
+ * columns, and it has only names and words that the command gives. Even so it stays if it has been saved since or lies where a
+ * reference would, unless the new result is the same.
  */
-export function unlessEarlierLabels({ givesNames, toFolder, isListed, transcripts = [] }: LabelOutput = {}): Objection {
+export function unlessEarlierLabels(output: LabelOutput = {}): Objection {
+  const { origin = 'found', isLive, givesNames, toFolder, isListed, transcripts = [] } = output;
   const places = referencePlaces();
   return async (path, contents) => {
     const earlier = await readAsWritten(path);
     if (!earlier) return 'is not an earlier result as diarist wrote it';
     const own = wordsIn(earlier.annotations.map((one) => withoutKnownWords(one, transcripts)));
     if (own.length > 0 && !givesNames) return holds(own[0]);
-    if (isListed || contents === undefined || contents === earlier.text) return undefined;
+    if (earlier.text === '' || (contents === undefined ? !isLive : contents === earlier.text)) return undefined;
+    if (!isStamped(path, ['found', origin])) return 'differs from the new result and may have been corrected';
+    if (isListed) return undefined;
 
-    const given = new Set(own.length > 0 ? wordsIn(await parseWritten(String(contents), path)) : []);
+    const isNew = contents !== undefined && own.length > 0;
+    const given = new Set(isNew ? wordsIn(await parseWritten(String(contents), path)) : own);
     const lost = own.find((words) => !given.has(words));
     if (lost !== undefined) return holds(lost);
     const ids = earlier.annotations.map(({ id }) => id);

@@ -1,14 +1,31 @@
 import type { Annotation } from '@diarist/core';
 import { describe, expect, test } from '@jest/globals';
-import { chmodSync, linkSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  copyFileSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../../test/signals.js';
 import { formatLabels, LABEL_FORMATS, type LabelFormat } from '../labels/formats.js';
 import { formatRttm } from '../labels/index.js';
 import { unlessEarlierLabels, type LabelOutput } from './earlier-labels.js';
 import { checkWritable, guardOutputs, type GuardOptions } from './guard.js';
+import { stamp, type Origin } from './stamp.js';
 
-const { folder, save } = scratchFolder();
+const { folder, save: saveByHand } = scratchFolder();
+/** Every file bears diarist's mark, so that only its contents and its place can protect it. */
+function save(name: string, contents: string | Uint8Array, origin: Origin = 'found') {
+  const path = saveByHand(name, contents);
+  stamp(path, contents, origin);
+  return path;
+}
 const turns = (id: string, ...labels: string[]): Annotation => ({
   id,
   duration: 12.3456,
@@ -54,6 +71,18 @@ describe.each(Object.keys(LABEL_FORMATS) as LabelFormat[])('in %s', (format) => 
     for (const result of results) expect(await attempt(await saved('out', ...result), RESULT)).toBe('written');
   });
 
+  test('a result in which someone has moved a boundary stays, and the same result can still be written', async () => {
+    const found = turns('talk', 'speaker1', 'speaker2');
+    const moved = { ...found, segments: found.segments.with(0, { ...found.segments[0], end: 1.4 }) };
+    const [before, after] = [await formatLabels([found], format), await formatLabels([moved], format)];
+    const path = save(`moved/talk${extension}`, before);
+    const { atimeMs, mtimeMs } = statSync(path);
+    saveByHand(`moved/talk${extension}`, after);
+    // Even if the editor keeps the file's time.
+    utimesSync(path, atimeMs / 1000, mtimeMs / 1000);
+    expect([await attempt(path, before), await attempt(path, after)]).toEqual(['refused at the end', 'written']);
+  });
+
   test('a result in which someone has named a speaker stays', async () => {
     expect(await attempt(await saved('named', turns('talk', 'speaker1', 'Ana')), RESULT)).toBe('refused at once');
   });
@@ -81,6 +110,23 @@ test('a transcript stays, even in the form that diarist writes, unless the new f
   expect(await attempt(path, await said(''))).toBe('refused at once');
   expect(await attempt(path, await said('Good mourning.'), { givesNames: true })).toMatch('refused');
   expect(await attempt(path, await said('Good morning.', 2), { givesNames: true })).toBe('written');
+});
+
+test('what the guard wrote it replaces, but not a copy of that, and for live audio it says so at once', async () => {
+  const [path, copy] = [saveByHand('own.rttm', ''), join(folder, 'copy.rttm')];
+  for (const contents of [RESULT, OTHER_RESULT, RESULT])
+    expect(await attempt(path, contents, { origin: 'found', isLive: true })).toBe('written');
+  copyFileSync(path, copy);
+  utimesSync(copy, 1e9, 1e9);
+  expect(await attempt(copy, OTHER_RESULT, { isListed: true })).toBe('refused at the end');
+  expect(await attempt(copy, OTHER_RESULT, { isLive: true })).toBe('refused at once');
+});
+
+test("converted labels may be a person's work, so only another conversion replaces them", async () => {
+  const path = save('converted.rttm', RESULT, 'converted');
+  expect(await attempt(path, OTHER_RESULT)).toBe('refused at the end');
+  expect(await attempt(path, OTHER_RESULT, { origin: 'converted' })).toBe('written');
+  expect(await attempt(save('found.rttm', RESULT), OTHER_RESULT, { origin: 'converted' })).toBe('written');
 });
 
 test('a read-only result is replaced only by force', async () => {

@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, mkdtempSync, realpathSync, rmdirSync
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { readBytes } from '../audio/file-bytes.js';
 import { fileError } from './file-error.js';
+import { stamp, type Origin } from './stamp.js';
 import { fileIdentity, writeWhole } from './write-file.js';
 
 /**
@@ -21,6 +22,8 @@ export interface GuardOptions {
   readonly inputs?: readonly string[];
   /** Replaces any other file. */
   readonly force?: boolean;
+  /** What label files hold. They are marked with that, so that a later run can tell that nobody has edited them. */
+  readonly origin?: Origin;
 }
 
 /** Writes one of the files that were checked, whole or not at all. */
@@ -34,7 +37,7 @@ const HEAD_BYTES = 4096;
  * replaced only if it is an earlier result and not read-only.
  */
 export async function guardOutputs(paths: readonly string[], options: GuardOptions): Promise<GuardedWrite> {
-  const { objection, inputs = [], force } = options;
+  const { objection, inputs = [], force, origin } = options;
   let read: Set<string | undefined> | undefined;
   const check = async (path: string, contents?: string | Uint8Array) => {
     const identity = fileIdentity(path);
@@ -51,6 +54,7 @@ export async function guardOutputs(paths: readonly string[], options: GuardOptio
   return async (path, contents) => {
     await check(path, contents);
     writeWhole(path, contents);
+    if (origin && fileIdentity(path) !== undefined) stamp(path, contents, origin);
   };
 }
 

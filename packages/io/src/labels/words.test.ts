@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { scratchFolder } from '../../test/signals.js';
 import { TIMED_WORDS, TRANSCRIPTS } from '../../test/transcripts.js';
 import { unlessEarlierLabels } from '../files/earlier-labels.js';
+import { stamp } from '../files/stamp.js';
 import { formatLabels, LABEL_FORMATS, WORD_FORMATS } from './formats.js';
 import { formatText } from './formats/text.js';
 import { matchTranscripts } from './match-transcripts.js';
@@ -168,10 +169,15 @@ describe('writing', () => {
         unlessEarlierLabels({ transcripts: [transcript] }),
         await write(assignWords(transcript, alone)),
       ];
-      expect(await objection(save(name, earlier), fresh)).toBeUndefined();
-      expect(await objection(save(name, earlier.replaceAll('train', 'tram')), fresh)).toBeDefined();
-      expect(await objection(save(name, await write(named)), fresh)).toContain('holds');
-      expect(await unlessEarlierLabels()(save(name, earlier))).toContain('holds');
+      const written = (text: string) => {
+        const path = save(name, text);
+        stamp(path, text, 'found');
+        return path;
+      };
+      expect(await objection(written(earlier), fresh)).toBeUndefined();
+      expect(await objection(written(earlier.replaceAll('train', 'tram')), fresh)).toBeDefined();
+      expect(await objection(written(await write(named)), fresh)).toContain('holds');
+      expect(await unlessEarlierLabels()(written(earlier))).toContain('holds');
     },
   );
 });

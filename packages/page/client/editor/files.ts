@@ -1,5 +1,4 @@
 // Files in and out.
-import { asCorrected } from '../../src/editing/as-corrected.js';
 import { extent, messageOf, type Transcript } from '@diarist/core';
 import { toDraft, type Turn } from '../../src/editing/draft.js';
 import { hasTurns, labelsFor } from '../../src/labels-for.js';
@@ -9,6 +8,7 @@ import { fileNameOf, format } from '../viewer/save-labels.js';
 import { engine } from './engine.js';
 import { begin, fitTurns, keyOf, openRecording } from './sessions.js';
 import { audio, commit, draft, notices, remark, session, tell } from './state.js';
+import { loadWork } from './store.js';
 import { diarize, result, showSounds, wordsOf } from './tasks.js';
 
 /** Kaldi's files that are read with `segments`. */
@@ -53,8 +53,11 @@ async function readLabels(files: readonly File[], asWords: boolean, settings: re
       id: session.value?.id,
       asWords,
     });
-    if (!session.value)
-      begin({ key: `labels ${await keyOf(files[0])}`, name, id: found.id, duration: extent(found.segments).end });
+    if (!session.value) {
+      // Any earlier work on this file stays a step back.
+      const key = `labels ${await keyOf(files[0])}`;
+      begin({ key, name, id: found.id, duration: extent(found.segments).end }, (await loadWork(key))?.history);
+    }
     take(found, name, asWords);
     if (!hasTurns(found) && !asWords && !/\.json$/i.test(name))
       tell({
@@ -93,7 +96,7 @@ export async function exportLabels(): Promise<void> {
     const [own, wanted] = [draft.value, format.value];
     const annotation = await result(own);
     const text = await engine.format(annotation, wanted, own.pipeline);
-    saveFile(fileNameOf(annotation.id, wanted), own.isCorrected ? asCorrected(text, wanted) : text);
+    saveFile(fileNameOf(annotation.id, wanted), text);
     remark.value = `Exported ${fileNameOf(annotation.id, wanted)}`;
   } catch (error) {
     tell({ text: messageOf(error), isError: true });

@@ -62,7 +62,7 @@ export const recluster = () =>
       } else {
         const next = judged(turns, judgements);
         commit(
-          { draft: { ...before, turns: next, pipeline: undefined, isCorrected: true } },
+          { draft: { ...before, turns: next, pipeline: undefined } },
           `Clustered again, and ${counted(changed, 'turn')} changed`,
         );
       }

@@ -24,8 +24,6 @@ export interface Draft {
   readonly about: Partial<Omit<Transcript, 'segments' | 'utterances'>>;
   /** The pipeline that found the turns, until they are corrected. */
   readonly pipeline?: Spec;
-  /** Whether a person has changed the turns since they were found or read. */
-  readonly isCorrected?: boolean;
   /** Words that go to whichever turns there are. */
   readonly transcript?: Transcript;
 }

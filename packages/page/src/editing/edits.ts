@@ -50,7 +50,7 @@ function replace(draft: Draft, old: readonly Turn[], next: readonly Turn[]): Edi
     if (reached.length > 0) turns = turns.filter((own) => !reached.includes(own));
     turns.push((turn = joined([added, ...reached])));
   }
-  return { draft: { ...draft, turns: turns.sort(byTime), pipeline: undefined, isCorrected: true }, turn };
+  return { draft: { ...draft, turns: turns.sort(byTime), pipeline: undefined }, turn };
 }
 
 const fixed = (turn: Turn, change: Partial<Turn> = {}): Turn => ({ ...turn, ...change, isFixed: true });
