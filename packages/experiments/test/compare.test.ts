@@ -4,9 +4,10 @@ import { binaryKey, diarize, loadPipeline } from '@diarist/pipelines';
 import { describe, expect, test } from '@jest/globals';
 import { Ajv } from 'ajv';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { scratchFolder } from '../../io/test/signals.js';
 import { compare, experimentJsonSchema, formatResults, runExperiment, type Finished } from '../src/index.js';
+import { experimentSchema } from '../src/runs/experiment-file.js';
 import { COUNTING_DETECTOR, saveTalks, talk } from './talks.js';
 
 const { folder, save } = scratchFolder();
@@ -201,4 +202,12 @@ test('the JSON Schema is the committed one, and another validator agrees with it
     false,
     false,
   ]);
+});
+
+test('a data set or a pipeline that stands alone is not taken for a map of names', () => {
+  const given = { datasets: { audio: 'a', labels: 'b' }, pipelines: { use: 'binary-key', key: 'root-counts' } };
+  expect(experimentSchema('/base').parse(given)).toMatchObject({
+    datasets: [{ audio: resolve('/base/a'), labels: resolve('/base/b') }],
+    pipelines: [given.pipelines],
+  });
 });

@@ -61,17 +61,26 @@ const scoring = z
 /** The schema of an experiment whose paths start from a folder. */
 export function experimentSchema(base: string) {
   const { path, dataset, seed } = recipeParts(base);
-  const oneOrMore = <T extends z.ZodType>(item: T) =>
-    z.union([z.array(item).min(1), z.record(z.string(), item), z.string()]);
+  // One that stands alone is told from a map of names by the key that it must have.
+  const oneOrMore = <T extends z.ZodType>(item: T, key: string) => {
+    const alone = z.looseObject({ [key]: z.string() }).transform((one): unknown[] => [one]);
+    const many = z.array(item).min(1);
+    return z.union([
+      many,
+      alone.pipe(many as z.ZodType<z.output<typeof many>, unknown[]>),
+      z.record(z.string(), item),
+      z.string(),
+    ]);
+  };
   return z.strictObject({
     $schema: z.string().optional(),
     version: z.literal(1, 'this diarist reads version 1').default(1).describe('The version of this format.'),
-    datasets: oneOrMore(dataset).describe('The data sets: a list, or by name.'),
+    datasets: oneOrMore(dataset, 'audio').describe('The data sets: a list, or by name.'),
     benchmark: z
       .enum(BENCHMARK_NAMES)
       .optional()
       .describe('A standard corpus, whose folder "datasets" gives. It makes the sets dev and test, and the protocol.'),
-    pipelines: oneOrMore(pipeline).describe(
+    pipelines: oneOrMore(pipeline, 'use').describe(
       'The systems: a list, or by name. The others are tested against the first.',
     ),
     grid: grid.optional(),
