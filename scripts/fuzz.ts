@@ -1,4 +1,4 @@
-// npm run fuzz -- labels|checkpoints|configurations|streams [SECONDS] [SEED]. It keeps what it finds in .cache/fuzz.
+// npm run fuzz -- labels|checkpoints|configurations|streams|audio|arrays [SECONDS] [SEED]. It keeps what it finds in .cache/fuzz.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fuzz, type FAMILIES } from '../packages/experiments/test/fuzz.js';

@@ -1,7 +1,7 @@
 import { formatWav, parseRttm } from '@diarist/io';
 import { diarize } from '@diarist/pipelines';
 import { expect, test } from '@jest/globals';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../../io/test/signals.js';
 import { diarist, sample } from './run.js';
@@ -74,6 +74,7 @@ const entries = Object.entries(VECTORS).sort();
 const header = "{'descr': '<f8', 'fortran_order': False, 'shape': (4, 2), }".padEnd(117) + '\n';
 const FILES = {
   'text.ark': entries.map(([key, vector]) => `${key}  [ ${vector.join(' ')} ]\n`).join(''),
+  'spaced.ark': entries.map(([key, vector]) => `  \r\n${key} [ ${vector.join(' ')} ] \r\n`).join(''),
   'binary.ark': Buffer.concat(
     entries.flatMap(([key, vector]) => [
       Buffer.from(`${key} \0BFV \x04\x02\0\0\0`),
@@ -108,6 +109,16 @@ test.each([
   ['d.ark', FILES['binary.ark'].subarray(0, -3), SEGMENTS, 'cut short'],
   ['e.ark', 'a [ 1 nan ]\n', 'a talk 0 1\n', 'other than numbers'],
   ['f.scp', 'a x.ark:2\n', 'a talk 0 1\n', 'an ark of vectors'],
+  ['g.ark', `a [ 1${' '.repeat(1e6)}\n2 ]`, 'a talk 0 1\n', 'an ark of vectors'],
 ])('embeddings that do not fit are refused: %s', async (name, contents, segments, message) => {
   await expect(cluster(name, contents, segments)).rejects.toThrow(message);
+});
+
+test('files of embeddings and of a PLDA are refused past their limits, unread', async () => {
+  await cluster('small.ark', FILES['text.ark']);
+  const [path, huge] = [join(folder, 'saved/small.ark'), save('saved/huge', '')];
+  truncateSync(huge, 2001 * 2 ** 20);
+  const run = (given: object) => diarize(silence, { pipeline: { use: 'saved-embeddings', path, ...given } });
+  await expect(run({ path: huge })).rejects.toThrow('over the limit of 2000 MiB');
+  await expect(run({ cluster: { use: 'vbx', path: huge } })).rejects.toThrow('over the limit of 64 MiB');
 });

@@ -5,7 +5,7 @@ import { fuzz } from './fuzz.js';
 
 const { folder, save } = scratchFolder();
 
-test.each(['labels', 'checkpoints', 'configurations'] as const)(
+test.each(['labels', 'checkpoints', 'configurations', 'arrays'] as const)(
   'damaged %s give a result or a clear error',
   async (family) => {
     const faults = [];

@@ -1,10 +1,11 @@
 // A mutation fuzzer for the parsers that are written here. Each input must give a result or one of diarist's own errors.
-import { assignWords, DiaristError, seededRandom, zeros } from '@diarist/core';
+import { assignWords, audioFromSamples, createContext, DiaristError, seededRandom, zeros } from '@diarist/core';
 import {
   formatLabels,
   formatUem,
   formatWav,
   LABEL_FORMATS,
+  openAudio,
   openLiveAudio,
   readLabels,
   readUem,
@@ -14,7 +15,7 @@ import {
 } from '@diarist/io';
 import { score } from '@diarist/metrics';
 import { formatSafetensors, readWeights } from '@diarist/nn';
-import { loadPipeline, readKbm, readModelConfig, writeKbm } from '@diarist/pipelines';
+import { diarize, loadPipeline, readKbm, readModelConfig, vbx, writeKbm } from '@diarist/pipelines';
 import { createReadStream, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openStore } from '../src/cache/store.js';
@@ -24,6 +25,7 @@ import { experimentSchema } from '../src/runs/experiment-file.js';
 import { buildSystems } from '../src/runs/systems.js';
 import { loadCheckpoint, saveCheckpoint } from '../src/training/checkpoint.js';
 import { loadRecipe } from '../src/training/recipe.js';
+import { shorten, sphere } from '../../io/test/encoders.js';
 import { TRANSCRIPTS } from '../../io/test/transcripts.js';
 import { OTHERS_LABELS } from './others-labels.js';
 
@@ -83,7 +85,11 @@ function checkpointTargets(folder: string): Target[] {
     ['a.safetensors', formatSafetensors(new Map([['w', zeros(2, 3)]]), { a: 'b' }), readWeights],
     ['checkpoint.safetensors', saved('checkpoint.safetensors'), () => loadCheckpoint(folder, state, { seed: 1 })],
     ['a.kbm', saved('a.kbm'), readKbm],
-    ['config.json', fromRoot('packages/models/events/config.json'), () => readModelConfig(folder)],
+    ...['models/events', 'models/events-wild', 'speakers/weights/x-vector-speech'].map((model): Target => [
+      'config.json',
+      fromRoot(`packages/${model}/config.json`),
+      () => readModelConfig(folder),
+    ]),
   ];
 }
 
@@ -106,6 +112,11 @@ async function configurationTargets(folder: string): Promise<Target[]> {
     ],
     ['b.json', JSON.stringify((await loadPipeline('cascade')).spec), loadPipeline],
     ['experiment.yaml', grids, experiment],
+    [
+      'search.yaml',
+      'benchmark: ami\ndatasets: { audio: a, read: { unit: 9, tiers: [b] } }\npipelines: [{ grid: { fill: { from: 1, to: 9, log: true, whole: true } } }]\ntune: { trials: 4, folds: 2 }\n',
+      (path) => readRecipe(path, [], experimentSchema),
+    ],
     ['recipe.yaml', fromRoot('recipes/sed.yaml'), loadRecipe],
   ];
 }
@@ -115,7 +126,52 @@ function streamTargets(): Target[] {
     const { blocks } = await openLiveAudio(createReadStream(path, { highWaterMark: 37 }));
     for await (const block of blocks) block.at(0);
   };
-  return [['a.wav', formatWav(new Float32Array(40).fill(0.1), 8000), read]];
+  const wav = formatWav(new Float32Array(40).fill(0.1), 8000);
+  return [['a.wav', Buffer.concat([wav, wav]), read]];
+}
+
+function audioTargets(): Target[] {
+  const read = async (path: string) => {
+    for await (const block of (await openAudio(path, { onWarning: () => undefined })).blocks()) block.at(0);
+  };
+  const values = Array.from({ length: 1400 }, (_, i) => Math.round(100 * Math.sin(i)));
+  const fields = { channel_count: 1, sample_count: values.length, sample_n_bytes: 2, sample_byte_format: '01' };
+  const fixtures = ['adpcm_ms.wav', 'chirps.flac', 'chirps.oga', 'chirps.mp3', 'chirps.ogg', 'chirps.opus'];
+  return [
+    ['plain.sph', sphere(fields, Buffer.from(Int16Array.from(values).buffer)), read],
+    ...[5, 8].map((type): Target => [`shorten${type}.sph`, sphere(fields, shorten([values], type)), read]),
+    ...fixtures.map((name): Target => [name, fromRoot(`packages/io/test/fixtures/${name}`), read]),
+  ];
+}
+
+/** NumPy's and Kaldi's arrays, as saved embeddings and as a PLDA. */
+function arrayTargets(folder: string): Target[] {
+  writeFileSync(join(folder, 'segments'), 'u a 0 1\nv a 1 2\n');
+  const audio = audioFromSamples(new Float32Array(32000), 16000, 'a');
+  const clustered = (path: string) => diarize(audio, { pipeline: { use: 'saved-embeddings', path }, threads: 1 });
+  const row = Buffer.from(Float32Array.of(1, 0.5).buffer);
+  const latin1 = (text: string) => Buffer.from(text, 'latin1');
+  const header = "\x93NUMPY\x01\0<\0{'descr': '<f4', 'fortran_order': False, 'shape': (2, 2), }\n";
+
+  const fixture = (name: string) => `packages/clustering/test/fixtures/${name}`;
+  const vectors = { shape: [4, 10], data: new Float32Array(40).map((_, i) => 9 * Math.sin(i * i)) };
+  const times = [0, 1, 2, 3].map((start) => [{ start, end: start + 1 }]);
+  const items = { vectors, times, metric: 'cosine' as const, weights: new Float32Array(4).fill(1), count: { min: 1, max: 4 } }; // prettier-ignore
+  const backend = (files: Record<string, string>, key: string): Target => {
+    for (const name of Object.values(files)) writeFileSync(join(folder, `good-${name}`), fromRoot(fixture(name)));
+    const good = Object.fromEntries(Object.entries(files).map(([own, name]) => [own, join(folder, `good-${name}`)]));
+    const read = (path: string) => createContext().call(vbx({ path: '', ...good, [key]: path }), items);
+    return [files[key], fromRoot(fixture(files[key])), read];
+  };
+  const kaldi = { path: 'plda', transform: 'transform.mat', mean: 'mean.vec' };
+  const pyannote = { path: 'plda.npz', transform: 'xvec_transform.npz' };
+  return [
+    ['text.ark', 'u  [ 1 0.5 ]\nv  [ 0 1 ]\n', clustered],
+    ['binary.ark', Buffer.concat([latin1('u \0BFV \x04\x02\0\0\0'), row, latin1('v \0BFM \x04\x01\0\0\0\x04\x02\0\0\0'), row]), clustered], // prettier-ignore
+    ['a.npy', Buffer.concat([latin1(header), row, row]), clustered],
+    backend({ ...kaldi, path: 'plda.txt' }, 'path'),
+    ...[kaldi, pyannote].flatMap((files) => Object.keys(files).map((key) => backend(files, key))),
+  ];
 }
 
 export const FAMILIES = {
@@ -123,6 +179,8 @@ export const FAMILIES = {
   checkpoints: checkpointTargets,
   configurations: configurationTargets,
   streams: streamTargets,
+  audio: audioTargets,
+  arrays: arrayTargets,
 };
 
 const TOKENS = ['null', 'NaN', '-1', '0', '1e308', '1e-320', '99999999999', '[]', '{}', '[', '{', '"', '\n', '\t', ';', ',', ': ', '- ', '*f', '&f ', '!!set ', '<<: ', '__proto__', 'constructor', 'use', 'path', 'name', 'true', '.inf', '\0', '\uFEFF', '-->', '<v a>', '<b>', '\x15', '\r', ' ', 'SPEAKER a 1 0 1 <NA> <NA> b']; // prettier-ignore

@@ -1,7 +1,7 @@
 import { readArk, readNpy } from '@diarist/clustering';
-import { byTime, concatenate, InputError, row, type Segment, type Tensor } from '@diarist/core';
-import { fileError, isFolder, normalizeId, parseKaldiTable, parseSegment, readText } from '@diarist/io';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { byTime, concatenate, groupBy, InputError, row, type Segment, type Tensor } from '@diarist/core';
+import { fileError, isFolder, normalizeId, parseKaldiTable, parseSegment, readLimited, readText } from '@diarist/io';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 /** A file of embeddings or a folder of them, and any file of their times. */
@@ -12,6 +12,9 @@ export interface EmbeddingFiles {
 
 type Row = Segment & { readonly id: string; readonly vector: Float32Array };
 
+/** Node reads under 2 GiB at once. */
+const MOST_MEBIBYTES = 2000;
+
 /** The files that may hold the times of a file's embeddings, in the order in which they are tried. */
 export function segmentsBeside(path: string): string[] {
   const stem = path.replace(/\.\w+$/, '');
@@ -19,7 +22,7 @@ export function segmentsBeside(path: string): string[] {
 }
 
 /** One file may hold a corpus, and is then read once. */
-let latest: { readonly key: string; readonly rows: readonly Row[] } | undefined;
+let latest: { readonly key: string; readonly rows: ReadonlyMap<string, readonly Row[]> } | undefined;
 
 /** One recording's embeddings and their times, in order of time. */
 export function readEmbeddings(files: EmbeddingFiles, id: string): { vectors: Tensor; times: Segment[] } {
@@ -34,8 +37,9 @@ export function readEmbeddings(files: EmbeddingFiles, id: string): { vectors: Te
 
   const stamps = [path, segments].map((file) => [file, statSync(file, { throwIfNoEntry: false })?.ctimeMs]);
   const key = JSON.stringify([stamps, path === files.path || id]);
-  if (latest?.key !== key) latest = { key, rows: readRows(path, segments, path === files.path ? undefined : id) };
-  const rows = latest.rows.filter((one) => one.id === id).sort(byTime);
+  if (latest?.key !== key)
+    latest = { key, rows: groupBy(readRows(path, segments, path === files.path ? undefined : id), (one) => one.id) };
+  const rows = latest.rows.get(id)?.toSorted(byTime) ?? [];
   if (rows.length === 0) throw new InputError(`${segments} has nothing for the recording "${id}".`);
   const width = rows[0].vector.length;
   if (!rows.every(({ vector }) => width > 0 && vector.length === width && vector.every(Number.isFinite)))
@@ -54,7 +58,7 @@ function readRows(path: string, segments: string, only?: string): Row[] {
     return { key, id: normalizeId(id), ...parseSegment(start, end) };
   }).filter(({ id }) => id === (only ?? id));
   try {
-    const bytes = readFileSync(path);
+    const bytes = readLimited(path, MOST_MEBIBYTES);
     if (bytes.toString('latin1', 0, 6) !== '\x93NUMPY') {
       const vectors = readArk(bytes);
       const lacking = lines.find(({ key }) => !vectors.has(key));

@@ -1,11 +1,13 @@
-import { definePyannoteVbx, defineVbx } from '@diarist/clustering';
-import { fileError } from '@diarist/io';
-import { readFile } from 'node:fs/promises';
+import { definePyannoteVbx, defineVbx, MOST_PLDA_MEBIBYTES } from '@diarist/clustering';
+import { fileError, readLimited } from '@diarist/io';
 
-const read = (path: string) =>
-  readFile(path).catch((error: unknown) => {
+function read(path: string): Uint8Array {
+  try {
+    return readLimited(path, MOST_PLDA_MEBIBYTES);
+  } catch (error) {
     throw fileError(path, error);
-  });
+  }
+}
 
 /** VBx, with the PLDA in some files or else the embedding's own. */
 export const vbx = defineVbx(read);

@@ -92,6 +92,14 @@ describe('vbx', () => {
     expect([...found]).toEqual(peers.kaldi.map((x) => expect.closeTo(x, 4)));
   });
 
+  test('refuses an .npz that claims to unpack to gigabytes, and a matrix with a short row', async () => {
+    const bomb = Buffer.from(read('plda.npz'));
+    bomb.writeUInt32LE(3e9, bomb.indexOf('PK\x01\x02') + 24);
+    await expect(readBackend({ path: 'a' }, () => bomb)).rejects.toThrow('unpacked, it is over 64 MiB');
+    const ragged = Buffer.from('[ 0 0 ] [\n 1 0 0\n 1 ] [ 1 1 ]');
+    await expect(readBackend({ path: 'a' }, () => ragged)).rejects.toThrow('differ in length');
+  });
+
   test.each(['plda', 'plda.txt', 'plda.npz'])('refuses %s when it is cut short', async (path) => {
     for (const end of [0, 5, 20, 100, -20])
       await expect(readBackend({ path }, () => read(path).subarray(0, end))).rejects.toThrow(

@@ -39,19 +39,18 @@ export function linesToWrite({ utterances, segments, duration }: Transcript): Ut
 
 /** Each label's turns for a tier, which cannot hold overlap: those that overlap are joined, with their words. */
 export function tiersToWrite(transcript: Transcript) {
-  const tiers = new Map<string, (Segment & { text?: string })[]>();
+  const tiers = new Map<string, { start: number; end: number; texts: string[] }[]>();
   const lines = linesToWrite(transcript).filter(isLabelled);
-  for (const { start, end: given, label, text } of lines) {
+  for (const { start, end: given, label, text = '' } of lines) {
     // Neither Praat nor ELAN takes an interval without length.
     const end = Math.max(given, Math.round(1000 * start + 1) / 1000);
     const tier = tiers.get(label) ?? [];
     tiers.set(label, tier);
     const last = tier.at(-1);
-    if (!last || last.end <= start) tier.push({ start, end, text });
-    else {
-      const words = joinTexts([last.text ?? '', text ?? '']);
-      tier[tier.length - 1] = { start: last.start, end: Math.max(last.end, end), text: words };
-    }
+    if (!last || last.end <= start) tier.push({ start, end, texts: [text] });
+    else Object.assign(last, { end: Math.max(last.end, end) }).texts.push(text);
   }
-  return tiers;
+  const joined = (tier: readonly (Segment & { texts: string[] })[]) =>
+    tier.map(({ start, end, texts }) => ({ start, end, text: joinTexts(texts) }));
+  return new Map([...tiers].map(([label, tier]) => [label, joined(tier)]));
 }

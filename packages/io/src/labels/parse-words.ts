@@ -34,7 +34,7 @@ export function decodeWords(bytes: Uint8Array): string {
     return decodeText(bytes);
   } catch (error) {
     const text = new TextDecoder().decode(bytes);
-    if (text.replace(/"tokens": \[\r?\n[^]*?(\n\s*\]|$)/g, '').includes('\ufffd')) throw error;
+    if (text.replace(/"tokens": \[\r?\n[^]*?(\n[ \t]*\]|$)/g, '').includes('\ufffd')) throw error;
     return text;
   }
 }

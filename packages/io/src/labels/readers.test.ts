@@ -168,6 +168,12 @@ test.each([
     ': times such as "62000" have no unit',
   ],
   ['a.jsonl', lines(`{ ${supervision}, "start": {a} }`).slice(0, -9), ':4: it is not valid JSON.'],
+  [
+    'a.jsonl',
+    `{ "start": null, "supervisions": [{ "recording_id": "a", "start": 1, "duration": 1, "speaker": "b" }] }\n`,
+    ':1: the start',
+  ],
+  ['a.txt', '0.5\t1.5\tAda\n# a remark\n#REF!\t3\tAda\n', ':3: the start "#REF!" is not a number'],
   ['a.srt', srt('{who}: a').padEnd(2 ** 20 * LABEL_READERS.srt.mebibytes + 1, '\n'), ': it is over 32 MiB'],
 ])('bad input in %s is refused (%#)', async (name, text, message) => {
   await expect(summary(text, name)).rejects.toThrow(name + message);
@@ -198,6 +204,11 @@ test("a recogniser's folder is read for the kind that says who speaks, and Lhots
     ]);
 });
 
+test("Raven's columns may come in any order, and remarks are no labels", async () => {
+  const table = 'Bird\tRemarks\tBegin Time (s)\tEnd Time (s)\tSelection\nowl\tfar\t1\t2\t1\n';
+  expect((await parseTranscripts(table, 'a.txt'))[0].segments).toEqual([{ start: 1, end: 2, label: 'owl' }]);
+});
+
 test('reading options are checked', () => {
   expect(parseReadOptions(['unit=8000', 'tiers=a, b\\,c'])).toEqual({ unit: 8000, tiers: ['a', 'b,c'] });
   for (const wrong of ['unit=days', 'colour=red', 'unit', 'unnamed=x'])
@@ -219,6 +230,12 @@ describe('writing', () => {
       expect(text).not.toContain('/home');
     },
   );
+
+  test('lines that all overlap become one interval of a tier, however many', async () => {
+    const utterances = Array.from({ length: 50_000 }, () => ({ start: 0, end: 1, label: 'Ada', text: 'so it is' }));
+    const text = await formatLabels([{ ...tea, segments: [], utterances }], 'textgrid');
+    expect([text.split('so it is').length - 1, text.split('intervals [').length - 1]).toEqual([50_000, 1]);
+  });
 
   test("DESED's filename keeps the audio's extension, also from another table", async () => {
     const table = await parseTranscripts(await formatLabels([tea], 'csv'), 'a.csv');

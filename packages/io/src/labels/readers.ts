@@ -10,7 +10,7 @@ export interface LabelReader {
   readonly names: RegExp;
   /** Whether a file is of this format, by its first line that is no comment, its first 8 KiB, and whether it has such a name. */
   claims(first: string, head: string, isNamed: boolean): boolean;
-  /** The largest file, in MiB. */
+  /** The largest file, in MiB. Reading it must fit in Node's heap of 4 GB. */
   readonly mebibytes: number;
   /** Whether a file without turns is empty, as it has no header. */
   readonly mayBeEmpty?: boolean;
@@ -110,7 +110,7 @@ export const LABEL_READERS: Readonly<Record<string, LabelReader>> = {
   },
   raven: {
     names: /\.selections?(\.table)?\.txt$/i,
-    claims: (_, head) => /(^|[\t,;])"?Selection"?\s*[\t,;]/im.test(head) && /Begin Time \(s\)/i.test(head),
+    claims: (_, head) => /(^|[\t,;])"?Selection"? *([\t,;]|$)/im.test(head) && /Begin Time \(s\)/i.test(head),
     mebibytes: 128,
     read: async (source) => (await import('./formats/raven.js')).parseRaven(source),
   },
@@ -118,14 +118,14 @@ export const LABEL_READERS: Readonly<Record<string, LabelReader>> = {
     names: /\.(txt|lab|aud)$/i,
     claims: (first) =>
       /^[-+]?[\d.][\d.,e+-]*\s+[-+]?[\d.][\d.,e+-]*(\s|$)/i.test(first) && first.trim().split('\t').length <= 3,
-    mebibytes: 500,
+    mebibytes: 128,
     mayBeEmpty: true,
     read: async (source) => (await import('./formats/audacity.js')).parseAudacity(source),
   },
   table: {
     names: /\.([tc]sv|ann)$/i,
     claims: (_, __, isNamed) => isNamed,
-    mebibytes: 500,
+    mebibytes: 256,
     read: async (source) => (await import('./formats/table.js')).parseTable(source),
   },
 };

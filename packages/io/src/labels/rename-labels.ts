@@ -1,3 +1,4 @@
+import { groupBy } from '@diarist/core';
 import type { Transcript, Utterance } from './transcript.js';
 
 /** An annotation with some labels renamed, all at once, so that two can be swapped or made one. */
@@ -10,6 +11,6 @@ export function renameLabels<T extends Transcript>(transcript: T, names: Readonl
   if (!transcript.labels) return { ...transcript, ...lines };
   const details = Object.entries(transcript.labels).map(([label, own]) => [names.get(label) ?? label, own] as const);
   // What was known of one of two joined labels does not describe both.
-  const single = details.filter(([label]) => details.filter(([other]) => other === label).length === 1);
+  const single = [...groupBy(details, ([label]) => label).values()].filter((same) => same.length === 1).flat();
   return { ...transcript, ...lines, labels: Object.fromEntries(single) };
 }

@@ -1,5 +1,5 @@
 // Subtitles and label tracks have no field for the speaker, so tools put a name in front of the words.
-import { InputError, spaceBetween } from '@diarist/core';
+import { InputError, joinTexts } from '@diarist/core';
 import { sayWhich, type Source } from './source.js';
 import { isLabelled, type Utterance } from './transcript.js';
 
@@ -38,17 +38,18 @@ export function takeNames(cues: readonly Utterance[], source: Source): Utterance
   const choose = source.forWords && !source.options.unnamed ? certainNames : likelyNames;
   const names = new Set(sure ? [] : choose(texts.filter((text) => !isNoise(text)).map(nameIn)));
   const named = cues.flatMap(({ start, end, text = '', words }) => {
-    const parts: { start: number; end: number; label?: string; text: string }[] = [];
+    const parts: { start: number; end: number; label?: string; lines: string[] }[] = [];
     for (const line of text.split('\n')) {
       const name = nameIn(line);
       const last = parts.at(-1);
       if (name && (sure || names.has(name) || (names.size > 0 && /^([-–]|>>)/.test(line)))) {
         const label = /^speaker \?$/i.test(name) ? {} : { label: name };
-        parts.push({ start, end, ...label, text: line.replace(pattern, '') });
-      } else if (last) last.text += spaceBetween(last.text, line) + line;
-      else parts.push({ start, end, text: line });
+        parts.push({ start, end, ...label, lines: [line.replace(pattern, '')] });
+      } else if (last) last.lines.push(line);
+      else parts.push({ start, end, lines: [line] });
     }
-    return words && parts.length === 1 ? { ...parts[0], words } : parts;
+    const said = parts.map(({ lines, ...part }) => ({ ...part, text: joinTexts(lines) }));
+    return words && said.length === 1 ? { ...said[0], words } : said;
   });
   return settleUnnamed(named, source, sure === BRACKETED ? 1 : 1 / 4);
 }

@@ -45,7 +45,7 @@ function describe(tier: Tier): Tier & { person?: string; kind?: Kind } {
     return { ...tier, person: participant ?? name };
   if (kindOf(name)) return { ...tier, person: participant, kind: kindOf(name) };
   const parts =
-    /^(.+)@(.+)$/.exec(name)?.slice(1).reverse() ??
+    /^(.+)@(.+)$/s.exec(name)?.slice(1).reverse() ??
     /^(.*[^-_ ])[-_ ]+\[?([^-_ \]]+)\]?$/.exec(name.slice(0, 200))?.slice(1);
   const [person, layer] = parts && kindOf(parts[0]) && !kindOf(parts[1]) ? parts.reverse() : (parts ?? []);
   const kind = parts && kindOf(layer);

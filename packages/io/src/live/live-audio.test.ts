@@ -31,6 +31,15 @@ test.each<[Float32Array[], WavStyle]>([
   expect(await drip(bytes)).toEqual(await readSamples(await openAudio(save('a.wav', bytes))));
 });
 
+test('WAV files that follow one another are all read, past any chunks at their ends, if they are alike', async () => {
+  const plain = wav([left], { bits: 24 });
+  const tagged = Buffer.concat([plain, chunk('LIST', Buffer.from('INFO'))]);
+  tagged.writeUInt32LE(tagged.length - 8, 4);
+  const one = await drip(plain);
+  expect(await drip(Buffer.concat([plain, tagged, tagged]))).toEqual(concatenate(Float32Array, [one, one, one]));
+  await expect(drip(Buffer.concat([plain, wav([left])]))).rejects.toThrow('a second WAV in it has another');
+});
+
 test('raw samples are those of a WAV without its header, and a header is not taken for them', async () => {
   const bytes = wav([left]);
   expect(await drip(bytes.subarray(44), { rate: 16000 })).toEqual(await drip(bytes));

@@ -7,6 +7,8 @@ import type { ByteReader } from './arriving-bytes.js';
 export interface LiveLayout extends PcmFormat, Partial<Pick<WavHeader, 'dataSize' | 'fileSize'>> {
   readonly sampleRate: Hertz;
   readonly channels: number;
+  /** The bytes that are said to follow the samples. */
+  readonly trailer?: number;
 }
 
 const LONGEST_HEADER = 1 << 20;
@@ -30,7 +32,15 @@ export async function readLayout(reader: ByteReader, rate: Hertz | undefined): P
   const size = blockSize / channels;
   if (isBigEndian || !(tag === PCM ? [1, 2, 3, 4] : tag === FLOAT ? [4, 8] : []).includes(size)) return undefined;
   reader.take(start);
-  return { sampleRate, channels, size, floating: tag === FLOAT, dataSize, fileSize };
+  return {
+    sampleRate,
+    channels,
+    size,
+    floating: tag === FLOAT,
+    dataSize,
+    fileSize,
+    trailer: fileSize - start - dataSize,
+  };
 }
 
 /** A header that seems to be cut short may only be late. */
@@ -46,7 +56,27 @@ async function awaitHeader(reader: ByteReader): Promise<WavHeader> {
   }
 }
 
-/** Mono samples as they arrive. They end with the size in the header only if a chunk or a tag follows, since that may be a guess. */
+/** The bytes of samples that a header promises. */
+const promised = ({ dataSize, channels, size }: LiveLayout) =>
+  dataSize && dataSize % (channels * size) === 0 ? dataSize : Infinity;
+
+/** What goes on after the samples that a header promised: another WAV, more samples since that was a guess, or nothing. */
+async function readSequel(reader: ByteReader, layout: LiveLayout): Promise<LiveLayout | undefined> {
+  if (!(await reader.fill(5))) return undefined;
+  const head = reader.held.toString('latin1', 0, 5);
+  const riff = /^\0?(?=RIFF|RF64)/.exec(head);
+  if (!riff && !AFTER_SAMPLES.test(head)) return { ...layout, dataSize: undefined };
+  const trailer = riff?.[0].length ?? layout.trailer ?? 0;
+  if (trailer < 0 || trailer > LONGEST_HEADER || !(await reader.fill(trailer + 12))) return undefined;
+  if (!WAV_START.test(reader.held.toString('latin1', trailer, trailer + 12))) return undefined;
+  reader.take(trailer);
+  const next = await readLayout(reader, undefined);
+  if (next && (['sampleRate', 'channels', 'size', 'floating'] as const).every((key) => next[key] === layout[key]))
+    return next;
+  throw new InputError('a second WAV in it has another rate, depth or number of channels. Convert them to one form.');
+}
+
+/** Mono samples as they arrive, through any WAV files that follow one another. */
 export async function* readPcm(reader: ByteReader, layout: LiveLayout, channel: number | undefined) {
   const { channels, size, sampleRate } = layout;
   const mixer = new Mixer(channels, { channel: channel && channel - 1 });
@@ -54,11 +84,14 @@ export async function* readPcm(reader: ByteReader, layout: LiveLayout, channel: 
   const frame = channels * size;
   const block = Math.min(buffer.length, frame * Math.round(MIXED * sampleRate));
   const [least, most] = channels > 1 && !channel ? [block, block] : [frame, buffer.length];
-  let left = layout.dataSize && layout.dataSize % frame === 0 ? layout.dataSize : Infinity;
+  let [part, left] = [layout, promised(layout)];
   try {
     for (;;) {
-      if (left === 0 && (!(await reader.fill(5)) || AFTER_SAMPLES.test(reader.held.toString('latin1', 0, 5)))) return;
-      left ||= Infinity;
+      if (left === 0) {
+        const sequel = await readSequel(reader, part);
+        if (!sequel) return;
+        [part, left] = [sequel, promised(sequel)];
+      }
       await reader.fill(Math.min(least, left));
       const length = Math.floor(Math.min(reader.held.length, most, left) / frame) * frame;
       if (length === 0) return;

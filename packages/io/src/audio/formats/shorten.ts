@@ -9,7 +9,8 @@ const POLYNOMIALS = [[], [1], [2, -1], [3, -3, 1]];
 const LPC_FRACTION = 5;
 const [MU_LAW, MU_LAW_WITH_TWO_ZEROS] = [0, 8];
 const SIGNED_16_BITS = [3, 5];
-const LARGEST = { block: 1 << 16, order: 32, means: 1 << 15 };
+/** The means of the last blocks are summed for each block. The encoder keeps 4, or none. */
+const LARGEST = { block: 1 << 16, order: 32, means: 64 };
 
 /** Rice codes, from the bytes of a span. Past its end they are all 0. */
 class Codes {

@@ -12,7 +12,8 @@ import type { Transcript, Utterance } from '../transcript.js';
 export function parseAudacity(source: Source): Transcript[] {
   const { text, name, options } = source;
   const lines = splitLines(text).map((line, i, all) => {
-    if (/^\s*($|\\|#|```)/.test(line)) return undefined;
+    // A spreadsheet's error in the place of a start, such as #REF!, is no comment.
+    if (/^\s*($|\\|#(?![A-Z]\S*\t[\d#])|```)/.test(line)) return undefined;
     const [, start = '', end = '', rest = ''] = /^(\S+)\s+(\S+)\s*(.*)$/s.exec(line.trim()) ?? [];
     // A line that begins with a backslash holds the frequencies of the label above.
     const [, low, high] = /^\s*\\\s+(\S+)\s+(\S+)/.exec(all.at(i + 1) ?? '') ?? [];

@@ -14,7 +14,7 @@ export function parseLhotse(source: Source): Transcript[] {
     const own = Array.isArray(supervisions)
       ? supervisions
           .map(fields)
-          .map((turn) => ({ ...turn, start: Number((Number(origin) + Number(turn.start)).toFixed(9)) }))
+          .map((turn) => ({ ...turn, start: Number((Number(origin ?? NaN) + Number(turn.start ?? NaN)).toFixed(9)) }))
       : [entry];
     for (let count = own.length; count > 0; count--) places.push(i);
     return own.map((turn: Fields) => ({ speaker: '', text: '', ...turn }));

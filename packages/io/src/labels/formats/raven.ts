@@ -14,7 +14,7 @@ import type { Transcript } from '../transcript.js';
 /** What Raven and BirdNET put after the audio's name. */
 const ENDING = /(\.Table\.\d+|\.BirdNET)?\.selections?(\.table)?(?=\.\w+$)/i;
 /** Raven's own columns: those of a selection, and measurements, which have a unit. */
-const OWN = /^(selection|view|channel|(begin|end) .*|.*\(.*\)|notes?|comments?|confidence|score|)$/i;
+const OWN = /^(selection|view|channel|(begin|end) .*|.*\(.*\)|notes?|comments?|remarks?|confidence|score|)$/i;
 
 /** A selection is a box, so a segment without a band is written with this one, and read back without it. */
 const NO_BAND = { low: 0, high: 8000 };

@@ -62,7 +62,7 @@ function byTimestamps(cue: Marked, i: number, all: readonly Marked[]): Utterance
   if (runs.every(({ stamp }) => !stamp)) return [{ ...cue, text }];
   const stretches = [...groupBy(runs, ({ stamp }) => stamp)];
   const words = stretches.flatMap(([stamp, own], j): Word[] => {
-    const parts = own.map((run) => run.text).join('').match(/\s*\S+/g) ?? []; // prettier-ignore
+    const parts = own.map((run) => run.text).join('').trimEnd().match(/\s*\S+/g) ?? []; // prettier-ignore
     return parts.map((part, k) => ({
       text: part,
       ...(k === 0 && { start: stamp?.time ?? cue.start }),

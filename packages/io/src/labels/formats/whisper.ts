@@ -114,17 +114,18 @@ function tokensOf(tokens: readonly Word[], { start = 0, end = Infinity }: Partia
 function joinParts(lines: readonly Line[]): Line[] {
   const spoken = lines.filter(({ text, words }) => text.trim() || words?.length);
   if (3 * spoken.filter(({ text }) => text.startsWith(' ')).length < spoken.length) return spoken;
-  const joined: Line[] = [];
-  for (const line of spoken) {
-    const last = joined.at(-1);
-    const seam = (last?.text.slice(-1) ?? ' ') + line.text.charAt(0);
+  const words: Line[][] = [];
+  for (const [i, line] of spoken.entries()) {
+    const last = i > 0 ? spoken[i - 1] : undefined;
+    const seam = (last?.text.slice(-1) || ' ') + line.text.charAt(0);
     const isPart = /^\S+$/.test(line.text) && !/\s|^[.?!]\p{Lu}/u.test(seam) && !SCRIPTS.unspaced.test(seam);
-    if (!last || !isPart || last.label !== line.label) joined.push({ ...line });
-    else {
-      last.text += line.text;
-      if (/[\p{L}\p{N}]/u.test(line.text)) last.end = line.end;
-      if (last.words && line.words) last.words = [...last.words, ...line.words];
-    }
+    if (isPart && last?.label === line.label) words[words.length - 1].push(line);
+    else words.push([line]);
   }
-  return joined;
+  return words.map((parts) => ({
+    ...parts[0],
+    end: (parts.findLast(({ text }) => /[\p{L}\p{N}]/u.test(text)) ?? parts[0]).end,
+    text: parts.map(({ text }) => text).join(''),
+    ...(parts[0].words && { words: parts.flatMap((part) => part.words ?? []) }),
+  }));
 }
