@@ -9,26 +9,20 @@ export async function batchInputs(
   context: Context,
 ): Promise<Tensors> {
   const batch: Record<string, Tensor> = {};
-  for (const [place, window] of windows.entries())
-    await addToBatch(batch, { place, size: windows.length }, inputs, window, context);
+  for (const [name, stage] of Object.entries(inputs)) {
+    for (const [place, window] of windows.entries())
+      batch[name] = placeInBatch(await context.call(stage, window), place, place > 0 ? batch[name] : windows.length);
+  }
   return batch;
 }
 
-/** Puts one window's inputs in their place in a batch of `size`. The first sets the shapes. */
-export async function addToBatch(
-  batch: Partial<Record<string, Tensor>>,
-  { place, size }: Record<'place' | 'size', number>,
-  inputs: NetworkInputs,
-  window: Audio,
-  context: Context,
-): Promise<void> {
-  for (const [name, stage] of Object.entries(inputs)) {
-    const { data, shape } = await context.call(stage, window);
-    const all = (batch[name] ??= { data: new Float32Array(size * data.length), shape: [size, ...shape] });
-    if (size * data.length !== all.data.length)
-      throw new InputError(
-        `A network needs the same number of frames for each window, and got [${String(shape)}] after [${String(all.shape.slice(1))}].`,
-      );
-    all.data.set(data, place * data.length);
-  }
+/** Copies one window's frames to their place in a batch, or in a new one for so many windows, and gives that batch. */
+export function placeInBatch({ data, shape }: Tensor, place: number, into: Tensor | number): Tensor {
+  const batch =
+    typeof into === 'number' ? { data: new Float32Array(into * data.length), shape: [into, ...shape] } : into;
+  const expected = String(batch.shape.slice(1));
+  if (String(shape) !== expected)
+    throw new InputError(`A network's features are [${expected}] for one window, and [${String(shape)}] for another.`);
+  batch.data.set(data, place * data.length);
+  return batch;
 }

@@ -1,6 +1,6 @@
-import { timelinesByLabel, zeros, type Audio, type Context, type LabelledSegment } from '@diarist/core';
+import { timelinesByLabel, zeros, type Audio, type Context, type LabelledSegment, type Tensor } from '@diarist/core';
 import { freeTensors, prepareBackpropagation, type Pass, type SessionOptions, type Tensors } from '@diarist/nn';
-import { addToBatch } from '../networks/batch-inputs.js';
+import { placeInBatch } from '../networks/batch-inputs.js';
 import type { BuiltNetwork, Network, Target } from '../networks/network.js';
 
 /** A window of audio, and what sounds in it, in the window's own time. */
@@ -34,9 +34,13 @@ export async function createLearner(
   const indices = new Map(classes.map((label, index) => [label, index]));
   return {
     async prepare(examples, size) {
-      const [inputs, targets] = [{}, [] as Target[]];
+      const inputs: Record<string, Tensor> = {};
+      const targets: Target[] = [];
       for await (const { audio, segments } of examples) {
-        await addToBatch(inputs, { place: targets.length, size }, network.inputs, audio, context);
+        const place = targets.length;
+        // Not through the context, whose copy would last until V8 collected the whole heap.
+        for (const [name, stage] of Object.entries(network.inputs))
+          inputs[name] = placeInBatch(await stage(audio, context), place, place > 0 ? inputs[name] : size);
         targets.push(toTarget(segments, network, indices));
       }
       return { inputs, targets };

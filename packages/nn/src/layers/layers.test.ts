@@ -77,7 +77,7 @@ async function passThrough(build: (scope: nn.Scope) => nn.Value) {
   const pass = await nn.prepareBackpropagation(scope, { y: build(scope) });
   const weights = nn.initialize(scope.parameters, 1).map((w, i) => (w === 0 ? Math.sin(i) : w));
   const [into, computed] = [weights.slice(), [] as Float32Array[]];
-  const lossOf = (outputs: nn.Tensors) => ({ loss: computed.push(outputs.y.data), gradients: outputs });
+  const lossOf = (outputs: nn.Tensors) => ({ loss: computed.push(outputs.y.data.slice()), gradients: outputs });
   await pass({ weights, into, inputs: {}, random: Math.random, lossOf });
   return [computed[0], into];
 }

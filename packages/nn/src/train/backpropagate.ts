@@ -21,7 +21,7 @@ export interface Pass {
   readonly inputs: Tensors;
   /** Draws the dropout masks. */
   readonly random: () => number;
-  /** Judges the network's outputs. */
+  /** Judges the network's outputs, which are freed at the end of the pass. */
   readonly lossOf: (outputs: Tensors) => Loss;
   /** Laid out as the weights. It gets each weight's gradient, and each running statistic's next value. */
   readonly into: Float32Array;
@@ -68,7 +68,7 @@ export async function prepareBackpropagation(
       if (`next:${name}` in next) data.set(next[`next:${name}`].data);
       else data.fill(0);
     }
-    freeTensors([...drawn, ...Object.keys(kept).map((name) => computed[name]), ...Object.values(next)]);
+    freeTensors([...drawn, ...Object.values(computed), ...Object.values(next)]);
     return loss;
   };
 }
