@@ -1,4 +1,4 @@
-import { audioFromSamples } from '@diarist/core';
+import { audioFromSamples, createContext } from '@diarist/core';
 import { formatRttm } from '@diarist/io';
 import { score } from '@diarist/metrics';
 import * as nn from '@diarist/nn';
@@ -8,7 +8,11 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../../io/test/signals.js';
 import { wav } from '../../io/test/wav.js';
+import { shortDigest } from '../src/cache/digest.js';
+import { stamp } from '../src/data/sample-store.js';
 import { train, type TrainOptions } from '../src/index.js';
+import { readCorpus } from '../src/training/corpus.js';
+import { loadRecipe } from '../src/training/recipe.js';
 import { RATE, render, saveClips, saveDesed, TINY } from './sounds.js';
 
 const { folder, save } = scratchFolder();
@@ -98,6 +102,25 @@ describe('from folders of clips', () => {
       expect(weightsOf(`seeded-${optimizer}`)).not.toBe(weightsOf(`whole-${optimizer}`));
     },
   );
+
+  test('a checkpoint of 0.1.0 goes on, though the same files are now decoded to other lengths', async () => {
+    const recipe = { mix, cache: at('cache'), cooldown: 0, examples: 8, validationScenes: 1 };
+    const { path, starts } = (await readCorpus(await loadRecipe({ ...TINY.recipe, ...recipe, output: at('former') }), { sampleRate: RATE, slow: 1 }, createContext())).store; // prettier-ignore
+    const index = path.replace(/f32$/, 'json');
+    const shifted = JSON.stringify(starts.map((start, i) => (i % 2 && i < starts.length - 1 ? start - 9 : start)));
+    writeFileSync(index, shifted);
+    await run('former', recipe, { threads: 1 });
+    writeFileSync(index, JSON.stringify(starts));
+    await expect(run('former', recipe)).rejects.toThrow('another data');
+
+    const files = readdirSync(at('clips'), { recursive: true, encoding: 'utf8' }).filter((name) =>
+      name.endsWith('.wav'),
+    );
+    save(`cache/samples-${shortDigest(files.sort().map((name) => stamp(at('clips', name))))}.json`, shifted);
+    const seen: number[] = [];
+    await run('former', { ...recipe, examples: 16 }, { threads: 1, onStep: ({ examples }) => seen.push(examples) });
+    expect(seen).toEqual([16]);
+  });
 
   test("another run's checkpoint, and files that are not a run's, are not overwritten", async () => {
     await expect(run('mixed', { mix, examples: 1600, rate: 0.5 })).rejects.toThrow('from a run with another rate.');

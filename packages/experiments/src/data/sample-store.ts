@@ -1,4 +1,4 @@
-import { groupBy, sampleRange, type Audio, type Context, type Hertz, type Segment } from '@diarist/core';
+import { groupBy, SAMPLE_RATE, sampleRange, type Audio, type Context, type Hertz, type Segment } from '@diarist/core';
 import { fileError, readText, writeWhole } from '@diarist/io';
 import { withAudio } from '@diarist/pipelines';
 import * as fs from 'node:fs';
@@ -11,6 +11,8 @@ export interface SampleStore {
   readonly sampleRate: Hertz;
   /** Where each recording starts, in samples, and then where the last one ends. */
   readonly starts: readonly number[];
+  /** The same for these very files as diarist 0.1.0 decoded them, if it did. A damaged file then had another length. */
+  readonly formerStarts?: readonly number[];
 }
 
 const BLOCK = 1 << 16;
@@ -41,10 +43,14 @@ export async function storeSamples(
   const stamps = excerpts.map(({ path, range }) => (range ? [stamp(path), range] : stamp(path)));
   const name = join(folder, `samples-${shortDigest([stamps, sampleRate * slow])}`);
   const [path, index, draft] = [`${name}.f32`, `${name}.json`, `${name}.${process.pid}.part`];
-  if (fs.existsSync(index) && fs.existsSync(path)) {
-    const starts = JSON.parse(readText(index)) as number[];
-    if (fs.statSync(path).size === 4 * starts[excerpts.length]) return { path, sampleRate, starts };
-  }
+  const formerIndex = join(folder, `samples-${shortDigest(stamps)}.json`);
+  const store = {
+    path,
+    sampleRate,
+    formerStarts: sampleRate * slow === SAMPLE_RATE ? readStarts(formerIndex) : undefined,
+  };
+  const known = fs.existsSync(path) ? readStarts(index) : undefined;
+  if (known && fs.statSync(path).size === 4 * known[excerpts.length]) return { ...store, starts: known };
   fs.mkdirSync(folder, { recursive: true });
   const starts = [0];
   const descriptor = fs.openSync(draft, 'w');
@@ -72,7 +78,11 @@ export async function storeSamples(
     fs.rmSync(draft, { force: true });
   }
   writeWhole(index, JSON.stringify(starts));
-  return { path, sampleRate, starts };
+  return { ...store, starts };
+}
+
+function readStarts(index: string): number[] | undefined {
+  return fs.existsSync(index) ? (JSON.parse(readText(index)) as number[]) : undefined;
 }
 
 /** The number of samples in one of a store's recordings. */

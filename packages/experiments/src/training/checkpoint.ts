@@ -29,8 +29,13 @@ export function saveCheckpoint(folder: string, state: RunState, history: History
   writeWhole(checkpointPath(folder), formatSafetensors(tensors, metadata));
 }
 
-/** Fills `state` from a folder's checkpoint and returns its history, if it has one. */
-export function loadCheckpoint(folder: string, state: RunState, identity: Identity): History | undefined {
+/** Fills `state` from a folder's checkpoint and returns its history, if it has one. It may have the run's `former` identity. */
+export function loadCheckpoint(
+  folder: string,
+  state: RunState,
+  identity: Identity,
+  former = identity,
+): History | undefined {
   const path = checkpointPath(folder);
   if (!existsSync(path)) return undefined;
   try {
@@ -38,7 +43,7 @@ export function loadCheckpoint(folder: string, state: RunState, identity: Identi
     checkFormat(metadata, FORMAT, 'a checkpoint of "diarist train"');
     const saved = Object(JSON.parse(metadata.identity ?? '')) as Identity;
     const changed = differences(saved, identity);
-    if (changed.length > 0) {
+    if (changed.length > 0 && differences(saved, former).length > 0) {
       throw new ConfigError(
         `${path} is from a run with another ${changed.join(', ')}. Give this run another "output", or delete that folder.`,
       );

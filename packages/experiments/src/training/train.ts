@@ -101,9 +101,11 @@ export async function train(source: string | object, options: TrainOptions = {})
   };
   state.weights.set(firstWeights(start, parameters, { ...recipe, ...corpus }, context));
   const identity = identify(plan, start);
+  const { starts, formerStarts = starts } = corpus.store;
+  const former = identify({ ...plan, corpus: { ...corpus, store: { ...corpus.store, starts: formerStarts } } }, start);
   const filtered =
     recipe.data && !recipe.augment && !learning.task ? listWindows(corpus, window, learning.capacity).filtered : 0;
-  const history: History = loadCheckpoint(folder, state, identity) ?? {
+  const history: History = loadCheckpoint(folder, state, identity, former) ?? {
     step: 0,
     filtered,
     losses: [],
