@@ -167,6 +167,21 @@ test("the command refuses other recordings' labels", () => {
     expect([await page.locator('img').count(), faults]).toEqual([0, []]);
   });
 
+  test('labels that are opened again without audio have the work on them a step back', async () => {
+    const path = save('alone.rttm', 'SPEAKER a 1 1 2 <NA> <NA> x <NA> <NA>\nSPEAKER a 1 4 1 <NA> <NA> x <NA> <NA>\n');
+    const { page } = await open('alone.html');
+    await page.setInputFiles('#files', path);
+    await shows(page, '#status', 'Read 2 turns');
+    await press(page, 'ArrowDown Delete');
+    await shows(page, '#status', 'Deleted');
+    await shows(page, '#saving', 'Saved');
+    await page.click('#close');
+    await page.setInputFiles('#files', path);
+    await shows(page, '#status', 'Read 2 turns');
+    await press(page, 'Control+z');
+    expect(await turnsOf(page)).toEqual(['4.0-5.0 x']);
+  });
+
   test('the most doubtful turn is a wrong one, and one correction is enough to part two voices', async () => {
     const { segments } = talk('conversation', 53.76);
     const [first, second, third] = new Set(segments.map(({ label }) => label));

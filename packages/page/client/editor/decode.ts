@@ -34,7 +34,7 @@ async function decodeInBrowser(file: File, isAudio: boolean, { wait }: Work): Pr
     );
   });
   const channels = Array.from({ length: decoded.numberOfChannels }, (_, c) => decoded.getChannelData(c));
-  return new File([await wait(engine.mix(channels, decoded.sampleRate))], file.name);
+  return new File([await wait(engine.toWav(channels, decoded.sampleRate))], file.name);
 }
 
 type Decoded = Exclude<Opened, { isAudio: boolean }> & { readonly playable: File };

@@ -1,9 +1,9 @@
 // The microphone's sound, diarized as it comes.
-import { formatWav } from '@diarist/io';
 import { openStream } from '@diarist/pipelines';
 import type { TurnStream } from '@diarist/speakers';
 import { peakBytes, peakMeter } from '../waveform.js';
 import { PEAKS_PER_SECOND, type Engine } from './protocol.js';
+import { wavBlob } from './wav-blob.js';
 
 /** The level that fills a live waveform, whose loudest sound is not yet known. */
 const FULL = 0.7;
@@ -17,13 +17,7 @@ export const live = {
     meter = peakMeter(Math.round(sampleRate / PEAKS_PER_SECOND));
   },
 
-  join(parts, sampleRate) {
-    const [samples, header] = [new Blob([...parts]), new Uint8Array(formatWav(new Float32Array(), sampleRate))];
-    // The sizes of the file and of its samples.
-    const view = new DataView(header.buffer);
-    for (const at of [4, header.length - 4]) view.setUint32(at, view.getUint32(at, true) + samples.size, true);
-    return new Blob([header, samples]);
-  },
+  join: wavBlob,
 
   async hear(samples) {
     const peaks = peakBytes(meter(samples ?? new Float32Array()), FULL);

@@ -31,8 +31,8 @@ export interface Engine {
   open(file: File, listener: Listener): Promise<Opened>;
   /** Has the tasks below work on a recording that was read, and lets go of any other. */
   use(path: string, duration: Seconds): void;
-  /** The mean of some channels as a WAV. */
-  mix(channels: readonly Float32Array[], sampleRate: Hertz): Blob;
+  /** Some channels as a WAV. */
+  toWav(channels: readonly Float32Array[], sampleRate: Hertz): Blob;
   /** Floats, end to end, as a WAV. They are not read, so hours of them take no memory. */
   join(parts: readonly Blob[], sampleRate: Hertz): Blob;
   /** The recording as a WAV that any browser plays. */

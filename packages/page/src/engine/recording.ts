@@ -11,6 +11,7 @@ import { drawWaveform } from '../waveform.js';
 import { existsSync, mount, unlinkSync } from './host/fs.js';
 import { needsBrowser } from './host/others.js';
 import { PEAKS_PER_SECOND, type Choice, type Engine, type Listener } from './protocol.js';
+import { channelsAsWav } from './wav-blob.js';
 
 const [MOST_PEAKS, MOST_COLUMNS] = [3e6, 2e5];
 /** Milliseconds between two reports of progress. */
@@ -111,11 +112,7 @@ export const recording = {
     current = { path, duration };
   },
 
-  mix([first, ...others], sampleRate) {
-    for (const other of others) for (let i = 0; i < first.length; i++) first[i] += other[i];
-    if (others.length > 0) for (let i = 0; i < first.length; i++) first[i] /= others.length + 1;
-    return toBlob(first, sampleRate);
-  },
+  toWav: channelsAsWav,
 
   copy: () =>
     withRecording(
