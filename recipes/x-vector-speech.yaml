@@ -30,10 +30,11 @@ talk:
     - ../../shared/data/backgrounds/rain.opus
     - ../../shared/data/backgrounds/wind.opus
     - ../../shared/data/music/fate.opus
+  overlap: 0.5
 holdOut: 0.06
 window: 12
-examples: 224000
-batch: 32
+examples: 320000
+batch: 16
 shard: 8
 optimizer: muon
 rate: 0.003
@@ -41,7 +42,7 @@ weightDecay: 0.1
 warmup: 100
 cooldown: 0.6
 validationScenes: 300
-validateEvery: 32000
+validateEvery: 80000
 card:
   name: x-vector-speech
   license: CC BY 4.0
