@@ -55,6 +55,8 @@ export interface Slot<Input, Output> extends SlotTraits {
   readonly description: string;
   /** Without one, the slot has to be filled. */
   readonly default?: StageFunction<Input, Output>;
+  /** The stage that options without `use` are for, if that is not the default. */
+  readonly implied?: StageFunction<Input, Output>;
 }
 
 /** A slot seen without its input and output types. */
@@ -62,6 +64,7 @@ export interface SlotOfAnyKind extends SlotTraits {
   readonly kind: AnyKind;
   readonly description: string;
   readonly default?: StageFunction<never, unknown>;
+  readonly implied?: StageFunction<never, unknown>;
 }
 
 /** Slots by name, whatever their kinds. */

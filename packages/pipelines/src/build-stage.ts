@@ -76,7 +76,8 @@ export async function buildStage<Input, Output>(
   }
   for (const [name, slot] of Object.entries(definition.slots ?? {})) {
     if (settings[name] === undefined) continue;
-    const standing = (inherited?.[name] as Spec | undefined) ?? (slot.default && specOf(slot.default));
+    const implied = slot.implied ?? slot.default;
+    const standing = (inherited?.[name] as Spec | undefined) ?? (implied && specOf(implied));
     const place = { kind: slot.kind, path: `${path}.${name}`, fallback: standing };
     named[name] = await buildStage(settings[name], place, builder);
   }

@@ -79,6 +79,7 @@ export * from './key-presets.js';
 export * from './pyannote-preset.js';
 export * from './reference-stages.js';
 export * from './sound-presets.js';
+export { hybrid } from './hybrid-preset.js';
 export * from './speaker-presets.js';
 export { trainedModel } from './trained-model.js';
 export { builtInStage, STAGES } from './stages.js';

@@ -40,25 +40,11 @@ export const excerpts = definePreset(speakers.excerptRepresentation, {
   config: { embedding },
 });
 
-/** A network for speech and overlap, and binary keys for identity. */
-export const hybrid = definePreset(speakers.hybridDiarizer, {
-  name: 'hybrid',
-  description: 'segmentation-3.0 does VAD and overlap detection, and binary keys decide who speaks.',
-  config: {
-    model,
-    keys: binaryKey({
-      window: 900,
-      distance: keys.hintedDistance(),
-      select: keys.stopDistance({ threshold: -0.4, growth: 0.3 }),
-    }),
-  },
-});
-
-/** The most accurate speaker pipeline. */
+/** Binary keys propose, and a large speaker embedding decides. */
 export const cascade = definePreset(speakers.cascadeDiarizer, {
   name: 'cascade',
   description:
-    'The most accurate: as hybrid, but keys only propose clusters, and AHC of speaker embeddings decides the merges.',
+    'The speech and overlap of hybrid. Keys propose clusters, and AHC of large speaker embeddings decides the merges.',
   config: {
     model,
     embedding,

@@ -5,6 +5,7 @@ import { mixed, nearestSegment, withEmbeddings } from '@diarist/speakers';
 import { channels } from './channels-preset.js';
 import { combine } from './combine-preset.js';
 import { frameModel } from './frame-model.js';
+import { hybrid } from './hybrid-preset.js';
 import { binaryKey, binaryKey2011, binaryKey2018, gmmBic } from './key-presets.js';
 import { pyannote, pyannoteWindows } from './pyannote-preset.js';
 import { savedEmbeddings } from './saved-embeddings.js';
@@ -22,7 +23,7 @@ export const STAGES: readonly AnyStageFactory[] = [
   binaryKey2011,
   binaryKey2018,
   gmmBic,
-  speakers.hybrid,
+  hybrid,
   speakers.cascade,
   speakers.neural,
   pyannote,

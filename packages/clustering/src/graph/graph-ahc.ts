@@ -47,7 +47,11 @@ export const graphAhc = defineStage({
     crowding: number(0.07).describe('That threshold rises by this times the logarithm of the number of clusters.'),
     turns: number(0.5).describe('And by this as far as the two take turns.'),
     certain: number(0.95).describe('From this cosine of that part, any two clusters are one voice.'),
+    hints: number(2).describe(
+      'What the score loses for each share, over a half, of their time together in which a segmentation network heard two clusters as different.',
+    ),
   },
+  ignores: (_, isGiven) => (isGiven('hints') === false ? ['hints'] : []),
   run(given, options, context) {
     const sequence = sequenceOf(given);
     const minutes = sequence.seconds.reduce((a, b) => a + b, 0) / 60;
@@ -84,6 +88,7 @@ export const graphAhc = defineStage({
         const problem = {
           space: voices,
           links: graph.links,
+          softLinks: given.softLinks,
           spans: sequence.spans,
           count: { ...count, max: Infinity },
         };
@@ -101,7 +106,7 @@ export const graphAhc = defineStage({
       }
       return mergeClusters(
         found,
-        { space: voices, links: links.flat(), spans: sequence.spans, count },
+        { space: voices, links: links.flat(), softLinks: given.softLinks, spans: sequence.spans, count },
         { ...settings, certain },
       );
     };

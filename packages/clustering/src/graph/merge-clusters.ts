@@ -1,16 +1,17 @@
-import { dot, type CountRange } from '@diarist/core';
+import type { CountRange, SoftLink } from '@diarist/core';
 import { groupsByMember, type Group } from '../groups.js';
 import { weightOf, type Space } from '../standard/space.js';
+import { presenceOf, turnTaking } from '../turn-taking.js';
 import type { Sequence } from './sequence.js';
 
-/** Clusters take turns as far as they speak within the same stretches of this many seconds. */
-const STRETCH = 20;
 /** Among more than so many clusters, `certain` is up to this much lower for those that keep under half of their links. */
 const [MANY, OPEN] = [20, 0.35];
+/** Seconds of hints at which they count half. */
+const HINT_PRIOR = 1;
 
 /** When two clusters are one. The stage's options describe each. */
 export type Rule = Readonly<
-  Record<'threshold' | 'doubt' | 'graph' | 'across' | 'certain' | 'crowding' | 'turns', number>
+  Record<'threshold' | 'doubt' | 'graph' | 'across' | 'certain' | 'crowding' | 'turns' | 'hints', number>
 >;
 
 /** What clusters are merged by. */
@@ -18,12 +19,18 @@ export interface Grounds {
   readonly space: Space;
   /** Pairs of rows that are neighbours, end to end. */
   readonly links: readonly number[];
+  /** What a segmentation network heard of pairs of rows. */
+  readonly softLinks?: readonly SoftLink[];
   readonly spans: Sequence['spans'];
   readonly count: CountRange;
 }
 
 /** Merges the pair that is furthest over its threshold until none is, within the bounds on the count. */
-export function mergeClusters(given: readonly Group[], { space, links, spans, count }: Grounds, rule: Rule): Group[] {
+export function mergeClusters(
+  given: readonly Group[],
+  { space, links, softLinks = [], spans, count }: Grounds,
+  rule: Rule,
+): Group[] {
   const { floor, log, max, sqrt } = Math;
   const groups = [...given];
   const size = groups.length;
@@ -33,16 +40,19 @@ export function mergeClusters(given: readonly Group[], { space, links, spans, co
     (mean, at) => mean * seconds[at % size] * seconds[floor(at / size)],
   );
   const joined = countLinks(groups, links);
+  const hinted = softLinks.flatMap(({ a, b }) => [a, b]);
+  const heard = countLinks(groups, hinted, (i) => 2 * (softLinks[i].same + softLinks[i].apart));
+  const apart = countLinks(groups, hinted, (i) => 2 * softLinks[i].apart);
   const degrees = groups.map((_, a) => joined.subarray(a * size, (a + 1) * size).reduce((sum, x) => sum + x));
-  const stretchOf = (i: number) => max(0, floor((spans[i].start - spans[0].start + 1e-4) / STRETCH));
-  const stretches = spans.reduce((latest, _, i) => max(latest, stretchOf(i)), 0) + 1;
-  const presenceOf = (a: number) => {
-    const shares = new Float32Array(rule.across < Infinity ? stretches : 0);
-    for (const i of shares.length > 0 ? groups[a] : []) shares[stretchOf(i)] += space.weights[i] / seconds[a];
-    return shares.map(sqrt);
+  const presence = (a: number) => {
+    const own = rule.across < Infinity ? groups[a] : [];
+    return presenceOf(
+      own.map((i) => spans[i].start - spans[0].start + 1e-4),
+      own.map((i) => space.weights[i]),
+    );
   };
   const left = [...groups.keys()];
-  const presences = left.map(presenceOf);
+  const presences = left.map(presence);
 
   const marginOf = (a: number, b: number) => {
     const cosine = alike[a * size + b] / sqrt(alike[a * size + a] * alike[b * size + b] + 1e-30);
@@ -55,8 +65,12 @@ export function mergeClusters(given: readonly Group[], { space, links, spans, co
     const open = left.length > MANY && degrees[a] * degrees[b] > 0 ? OPEN * max(0, 1 - 2 * kept) : 0;
     // The more clusters there are, the more are alike by chance.
     const far = -rule.across - rule.crowding * log(left.length);
+    // A network often hears two voices as one, and one as two some of the time, so only the rest is evidence.
+    const parted = max(0, apart[a * size + b] - heard[a * size + b] / 2) / (heard[a * size + b] + HINT_PRIOR);
     return (
-      cosine + max(near, open - rule.certain, far > near ? far - rule.turns * dot(presences[a], presences[b]) : near)
+      cosine -
+      rule.hints * parted +
+      max(near, open - rule.certain, far > near ? far - rule.turns * turnTaking(presences[a], presences[b]) : near)
     );
   };
   const partnerOf = (a: number) => {
@@ -75,14 +89,14 @@ export function mergeClusters(given: readonly Group[], { space, links, spans, co
     const isFresh = renewed === left.length;
     if (margin < 0 && isFresh && left.length <= count.max) break;
     if (margin >= 0 || isFresh) {
-      for (const table of [alike, joined]) {
+      for (const table of [alike, joined, heard, apart]) {
         for (let k = 0; k < size; k++) table[a * size + k] += table[b * size + k];
         for (let k = 0; k < size; k++) table[k * size + a] += table[k * size + b];
       }
       groups[a] = groups[a].concat(groups[b]);
       seconds[a] += seconds[b];
       degrees[a] += degrees[b];
-      presences[a] = presenceOf(a);
+      presences[a] = presence(a);
       left.splice(left.indexOf(b), 1);
     }
     const isTouched = (pair: (typeof pairs)[number]) => pair.a === a || pair.b === a || pair.b === b;
@@ -93,14 +107,18 @@ export function mergeClusters(given: readonly Group[], { space, links, spans, co
 }
 
 /** A square table of the links between each two groups, in which a link counts half each way. */
-function countLinks(groups: readonly Group[], links: readonly number[]): Float64Array {
+function countLinks(
+  groups: readonly Group[],
+  links: readonly number[],
+  weight: (link: number) => number = () => 1,
+): Float64Array {
   const table = new Float64Array(groups.length ** 2);
   const groupOf = groupsByMember(groups);
   for (let at = 0; at < links.length; at += 2) {
-    const a = groupOf.get(links[at]) ?? 0;
-    const b = groupOf.get(links[at + 1]) ?? 0;
-    table[a * groups.length + b] += 0.5;
-    table[b * groups.length + a] += 0.5;
+    const [a, b] = [groupOf.get(links[at]), groupOf.get(links[at + 1])];
+    if (a === undefined || b === undefined) continue;
+    table[a * groups.length + b] += weight(at / 2) / 2;
+    table[b * groups.length + a] += weight(at / 2) / 2;
   }
   return table;
 }

@@ -22,6 +22,7 @@ import { spreadTurns } from '../pipelines/fill-speech.js';
 import { boundariesKind, nearestTurns } from './boundaries.js';
 import { linkSessions } from './link-sessions.js';
 import { nudged } from './nudged.js';
+import { splitSpeakers } from './split-voices.js';
 import { switchOptions } from './switch-costs.js';
 import { cepstraOption, IN_OVERLAP, voiceSpace } from './voice-space.js';
 
@@ -42,10 +43,17 @@ export const frameViterbi = defineStage({
       .describe(
         'First, speakers who do not take turns are joined if the log divergence of their cepstra is under this.',
       ),
+    split: z
+      .number()
+      .min(0)
+      .default(0.05)
+      .describe(
+        'Last, a speaker whose embeddings fall into two lasting modes that take turns is two, if that gains so many nats a window.',
+      ),
     rounds: z.int().min(1).max(10).default(1).describe('How often the centroids are estimated.'),
   },
   slots: { model: slot(featuresKind, 'Frame-level speaker embeddings.') },
-  async run(clustered, { switchCost, pauseCost, rounds, cepstra, divergence, model }, context) {
+  async run(clustered, { switchCost, pauseCost, rounds, cepstra, divergence, split, model }, context) {
     const frames = await context.call(model, clustered.audio);
     const clock = nudged(frames);
     const first = nearestTurns(clustered);
@@ -82,7 +90,10 @@ export const frameViterbi = defineStage({
       if (new Set(next).size < clustered.count.min) return round > 0 ? turnsOf(labels) : first;
       labels = next;
     }
-    return turnsOf(labels);
+    const sums = sumsOf(frames, spoken, labels, centre, isSolo);
+    return turnsOf(
+      splitSpeakers({ frames, spoken, isSolo }, labels, sums, { threshold: split, most: clustered.count.max }),
+    );
 
     function turnsOf(path: Int32Array) {
       const runs: LabelledSegment[] = [];

@@ -1,8 +1,9 @@
+import { presenceOf, turnTaking } from '@diarist/clustering';
 import { agglomerate, cutTree, gaussianDistances, groupBy, row, zeros } from '@diarist/core';
 import type { VoiceFrames } from './run-frames.js';
 
-/** Speakers take turns as far as they speak within the same stretches of this many seconds, which adds up to `TURNS` to their distance. */
-const [STRETCH, TURNS] = [20, 1.5];
+/** What taking turns adds to two speakers' distance. */
+const TURNS = 1.5;
 /** Seconds of speech without which a covariance says little, and that are enough to estimate one. */
 const [LEAST, MOST] = [10, 100];
 
@@ -32,15 +33,10 @@ export function linkSessions(
     }),
   );
   const distances = gaussianDistances({ ...frames, ...taken }, rows, { meanWeight: 0.3, chance: 6 });
-  const presences = speakers.map(([, own]) => groupBy(own, (t) => Math.floor((t * step) / STRETCH)));
-  for (let a = 0; a < count; a++) {
-    for (let b = 0; b < count; b++) {
-      let shared = 0;
-      for (const [stretch, own] of presences[a])
-        shared += Math.sqrt(own.length * (presences[b].get(stretch)?.length ?? 0));
-      distances.data[a * count + b] += (TURNS * shared) / Math.sqrt(speakers[a][1].length * speakers[b][1].length);
-    }
-  }
+  const presences = speakers.map(([, own]) => presenceOf(own.map((t) => t * step)));
+  distances.data.forEach((distance, at) => {
+    distances.data[at] = distance + TURNS * turnTaking(presences[at % count], presences[Math.floor(at / count)]);
+  });
   const merges = agglomerate(distances, { linkage: 'average' });
   const made = Math.min(merges.filter(({ distance }) => distance < threshold).length, Math.max(0, all.length - least));
   const groups = cutTree(merges, count - made);

@@ -12,6 +12,7 @@ import {
   relabel,
   representationKind,
   slot,
+  softLinks,
   speechKind,
   type Context,
   type Recording,
@@ -23,7 +24,7 @@ import { joinOptions } from '../channels/join-speakers.js';
 import { channelsKind, mixed } from '../channels/own-speech.js';
 import { overlapOptions } from '../pipelines/around-overlap.js';
 import { secondSpeakers } from '../pipelines/fill-speech.js';
-import { boundariesKind } from './boundaries.js';
+import { boundariesKind, nearestTurns } from './boundaries.js';
 import { cutSegments, WINDOWS } from './cut-segments.js';
 
 const options = {
@@ -51,7 +52,7 @@ export const segmentDiarizer = defineStage({
   slots,
   check: ({ window, hop }) => (hop > window ? 'needs a hop no longer than its window' : undefined),
   gives: () => ['speakers'],
-  ignores: (_, isGiven) => (isGiven('speech') ? ['speech', 'fill'] : []),
+  ignores: (_, isGiven) => [...(isGiven('speech') ? ['speech', 'fill'] : []), ...(isGiven('hints') ? ['overlap'] : [])],
   async run(recording, stages, context) {
     recording.audio.keep?.();
     // This read of the mix, which runs beside its decoder, also measures the channels.
@@ -69,17 +70,21 @@ export const segmentDiarizer = defineStage({
 });
 
 async function diarizeSegments(recording: Recording, stages: Settings<typeof options, typeof slots>, context: Context) {
-  const { audio, speakers: count = ANY_COUNT, speech: given } = recording;
+  const { audio, speakers: count = ANY_COUNT, speech: given, hints } = recording;
   audio.keep?.();
   const detected = given ?? (await context.call(stages.speech, audio));
   const allowed = allowedTimes(recording);
   const speech = intersection(detected, allowed);
   if (speech.length === 0) return { id: audio.id, duration: audio.duration, segments: [] };
 
-  const overlap = intersection(await context.call(stages.overlap, audio), speech);
+  // The pipeline that gives hints has already taken the overlap out of the speech.
+  const overlap = hints ? [] : intersection(await context.call(stages.overlap, audio), speech);
   const times = cutSegments(speech, overlap, stages);
   const embedded = await context.call(stages.representation, { audio, times });
-  const labels = await context.call(stages.cluster, { ...embedded, times, count });
+  const links = hints && {
+    softLinks: softLinks(hints, nearestTurns({ speech, times, labels: Int32Array.from(times.keys()) })),
+  };
+  const labels = await context.call(stages.cluster, { ...embedded, ...links, times, count });
   const first = await context.call(stages.boundaries, { audio, speech, times, labels, count });
   const second = secondSpeakers(first, overlap, undefined);
   const turns = crop(joinTurns([...first, ...second], given ? 0 : stages.fill), allowed);

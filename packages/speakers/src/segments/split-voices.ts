@@ -1,0 +1,123 @@
+import { findTwoModes, presenceOf, turnTaking, type TwoModes } from '@diarist/clustering';
+import {
+  copyRows,
+  dot,
+  groupBy,
+  maskToTimeline,
+  row,
+  sumRows,
+  totalDuration,
+  toUnitRows,
+  viterbiPath,
+  zeros,
+  type Seconds,
+  type Tensor,
+} from '@diarist/core';
+import { cutSegments, WINDOWS } from './cut-segments.js';
+import type { VoiceFrames } from './run-frames.js';
+import { meanFrames, medianLength } from './voice-space.js';
+
+/** In less speech than this two modes are often chance, and shorter windows say more about the words than the voice. */
+const [LEAST, SHORTEST]: Seconds[] = [120, 0.95];
+/** What chance adds to the evidence, times the root of the seconds. */
+const CHANCE = 0.35;
+/** The smaller voice's least share of the speech, and how far the two must take turns. */
+const [SHARE, TURNS] = [0.15, 0.72];
+/** The windows from one to the next that shares no audio with it. */
+const APART = Math.ceil(WINDOWS.window / WINDOWS.hop);
+/** The nats that a change of voice costs within speech, and at a pause. */
+const [SWITCH, PAUSE] = [4, 1.5];
+/** Two speakers whose embeddings have this cosine may have been parted along the wrong line. */
+const ALIKE = 0.65;
+
+/** Some of a recording's frames, in order, and which of all its frames have no overlap. */
+interface Speech {
+  readonly frames: VoiceFrames;
+  readonly spoken: Int32Array;
+  readonly isSolo: Uint8Array;
+}
+
+/**
+ * New labels for the spoken frames, given each speaker's sum of frames. Similar voices at one microphone differ less than either's
+ * pitch and effort vary, so no cosine parts them. But one voice varies smoothly, and two leave a gap that minutes of speech show.
+ */
+export function splitSpeakers(
+  speech: Speech,
+  given: Int32Array,
+  sums: Tensor,
+  { threshold, most }: Record<'threshold' | 'most', number>,
+): Int32Array {
+  const labels = given.slice();
+  const places = groupBy(labels.keys(), (i) => labels[i]);
+  const voices = toUnitRows(embeddingsOf(sums, speech.frames));
+  const speakers = [...places.keys()];
+  const pairs = speakers
+    .flatMap((a) => speakers.filter((b) => b > a).map((b) => ({ a, b, cosine: dot(row(voices, a), row(voices, b)) })))
+    .filter(({ cosine }) => cosine > ALIKE)
+    .sort((one, other) => other.cosine - one.cosine);
+  const divide = (a: number, b: number) => {
+    const own = Int32Array.from([a, b].flatMap((label) => places.get(label) ?? [])).sort();
+    const path = splitVoices({ ...speech, spoken: own.map((i) => speech.spoken[i]) }, threshold);
+    if (!path) return false;
+    path.forEach((state, i) => (labels[own[i]] = state ? b : a));
+    for (const label of [a, b]) places.delete(label);
+    return true;
+  };
+  for (const { a, b } of pairs) if (places.has(a) && places.has(b)) divide(a, b);
+  let added = 0;
+  for (const a of places.keys()) if (speakers.length + added < most && divide(a, sums.shape[0] + added)) added++;
+  return labels;
+}
+
+/** Rows without their cepstra. */
+function embeddingsOf({ data, shape: [count, width] }: Tensor, { cepstra = 0 }: VoiceFrames): Tensor {
+  const rows = zeros(count, width - cepstra);
+  copyRows(data, width, rows.data, width - cepstra, count);
+  return rows;
+}
+
+/** Which of two voices has each frame, or nothing if they are one. */
+function splitVoices({ frames, spoken, isSolo }: Speech, threshold: number): Int32Array | undefined {
+  const { step, shape } = frames;
+  if (spoken.length * step < LEAST) return undefined;
+  const mask = new Uint8Array(shape[0]);
+  for (const t of spoken) mask[t] = isSolo[t];
+  const times = cutSegments(maskToTimeline(mask, frames), [], WINDOWS).filter((own) => totalDuration(own) > SHORTEST);
+  if (times.length * WINDOWS.hop < LEAST / 3) return undefined;
+  const rows = embeddingsOf(meanFrames(frames, times), frames);
+  const [, width] = rows.shape;
+  const length = medianLength(rows, width);
+
+  const starts = times.map(([{ start }]) => start);
+  const { direction, bias, evidence } = findTwoModes(toUnitRows(rows))
+    .map((modes) => ({ ...modes, evidence: evidenceOf(modes, rows, starts) }))
+    .reduce((best, modes) => (modes.evidence > best.evidence ? modes : best));
+  if (evidence < threshold + CHANCE / Math.sqrt(spoken.length * step)) return undefined;
+
+  // Frames differ in length, so the bias goes along the mean, and the plane through the origin.
+  const mean = Float32Array.from(sumRows(rows), (sum) => sum / times.length);
+  const along = bias / dot(mean, mean);
+  const plane = direction.map((x, d) => ((x + along * mean[d]) * step) / (length * WINDOWS.window));
+  const scores = zeros(spoken.length, 2);
+  spoken.forEach((t, i) => (scores.data[2 * i] = dot(row(frames, t).subarray(0, width), plane)));
+  const path = viterbiPath(
+    scores,
+    Float32Array.from(spoken, (t, i) => (t - 1 === spoken[i - 1] ? SWITCH : PAUSE)),
+  );
+  return path.includes(0) && path.includes(1) ? path : undefined;
+}
+
+/**
+ * The modes' gain, times the correlation of their odds from a window to the next. Modes that are kinds of sounds do not last so
+ * long, and those that are one voice's moods or rooms do not take turns.
+ */
+function evidenceOf({ gain, share, direction, bias }: TwoModes, rows: Tensor, starts: readonly Seconds[]): number {
+  const odds = starts.map((_, i) => dot(row(rows, i), direction) + bias);
+  const [first, second] = [true, false].map((isFirst) => presenceOf(starts.filter((_, i) => odds[i] > 0 === isFirst)));
+  const steps = odds.flatMap((x, i) => (starts[i + APART] - starts[i] < 2 ? [x - odds[i + APART]] : []));
+  if (Math.min(share, 1 - share) < SHARE || turnTaking(first, second) < TURNS || steps.length < odds.length / 10)
+    return 0;
+  const mean = odds.reduce((a, b) => a + b) / odds.length;
+  const power = (values: number[]) => values.reduce((sum, x) => sum + x * x, 0) / values.length;
+  return gain * (1 - power(steps) / (2 * power(odds.map((x) => x - mean))));
+}
