@@ -34,7 +34,7 @@ const { embedding, segmentation } = tinyModels;
 const tiny = { 'model.path': segmentation };
 const embedded = { 'embedding.path': embedding };
 /** Presets that have moved on from their stored specs. */
-const MOVED = ['binary-key', 'hybrid', 'cascade', 'neural'];
+const MOVED = ['x-vector', 'binary-key', 'hybrid', 'cascade', 'neural'];
 /** Each case's name, which begins with its preset, and its changes. One named `today` runs the preset, not its stored spec. */
 const CASES: [string, Record<string, unknown>?][] = [
   ['x-vector'],

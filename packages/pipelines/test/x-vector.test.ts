@@ -1,5 +1,5 @@
 // The shipped networks against onnxruntime, and the default pipeline under what real rooms do to a recording.
-import { audioFromSamples, concatenate, createContext, featuresKind, seededRandom } from '@diarist/core';
+import { audioFromSamples, concatenate, createContext, featuresKind, seededRandom, specOf } from '@diarist/core';
 import { openSession } from '@diarist/nn';
 import { expect, test } from '@jest/globals';
 import { join } from 'node:path';
@@ -74,4 +74,15 @@ test('keys take the place of the embedding by one setting', async () => {
 test('the embedding fits naming by its name', async () => {
   const { labels = {} } = await run(samples, { pipeline: 'binary-key', embedding: 'x-vector', embeddings: true });
   expect(Object.values(labels).map(({ embedding }) => embedding?.length)).toEqual([128, 128, 128]);
+});
+
+test("hybrid's speakers are x-vector's, unless its configuration has options for keys", async () => {
+  const keysOf = async (...changes: string[]) => specOf(await loadPipeline('hybrid', changes))?.keys;
+  expect(await keysOf()).toMatchObject({ use: 'x-vector' });
+  expect(await keysOf('keys.window=480')).toMatchObject({
+    use: 'binary-key',
+    window: 480,
+    distance: { use: 'hinted-distance' },
+  });
+  expect(await keysOf('keys=x-vector', 'keys.cluster.threshold=0.3')).toMatchObject({ cluster: { threshold: 0.3 } });
 });

@@ -26,7 +26,9 @@ export const tdnn = defineStage({
       .array(z.tuple([size, z.int().min(1).max(64)]))
       .max(8)
       .default([])
-      .describe("Each one's filters and stride in frequency. A filter covers 3 frames by a stride, the first's by two."),
+      .describe(
+        "Each one's filters and stride in frequency. A filter covers 3 frames by a stride, the first's by two.",
+      ),
     planes: z.int().min(1).max(16).default(1).describe('To them, the features are this many planes, side by side.'),
   },
   slots: { features: slot(featuresKind, 'The frames to read.') },

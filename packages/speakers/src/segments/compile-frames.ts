@@ -3,6 +3,7 @@ import {
   ConfigError,
   cosineBasis,
   createContext,
+  roundUp,
   SAMPLE_RATE,
   transpose,
   type Audio,
@@ -42,12 +43,12 @@ export interface FrameNetwork {
 }
 
 /**
- * Compiles a model, whose session takes `features` and gives `frames`. The features come with their margins, unless it `carries`:
+ * Compiles a model for about so many seconds at a time. Its session takes `features` and gives `frames`. The features come with their margins, unless it `carries`:
  * then each of its other outputs is an input of its next run, and its frames lag its features by the margin ahead.
  */
 export async function compileFrames(
   { network, weights, window, cepstra = 0 }: FrameModel,
-  chunk: number,
+  seconds: Seconds,
   carries: boolean,
 ): Promise<FrameNetwork> {
   // It outlives the run that asks for it, so it must not depend on that run's signal.
@@ -58,18 +59,20 @@ export async function compileFrames(
     carried.push(nn.slice(whole, 1, x.shape[1], frames));
     return whole;
   };
-  const inputs: (Pick<FrameNetwork, 'features' | 'margins'> & nn.Sequence)[] = [];
+  const inputs: (Pick<FrameNetwork, 'features' | 'margins' | 'chunk'> & nn.Sequence)[] = [];
   const read: nn.Wiring['read'] = async (features, reading) => {
     const margins = reading?.margins ?? ([0, 0] as const);
     const { shape, step } = await context.call(features, audioFromSamples(new Float32Array(1600), SAMPLE_RATE));
+    // The kernel works on four rows at a time.
+    const chunk = roundUp(Math.max(1, Math.round(seconds / step)), 4);
     const value = nn.input('features', [1, carries ? chunk : margins[0] + chunk + margins[1], shape[1]]);
-    inputs.push({ features, margins, value, step });
+    inputs.push({ features, margins, chunk, value, step });
     return { value, step, carry: carries ? carry : undefined };
   };
   const { outputs, step } = await context.call(network, { scope: new nn.Scope(), read, classes: 1 });
   if (inputs.length !== 1) throw new ConfigError('A network that runs in WebAssembly must read one kind of features.');
   if (carries && carried.length === 0) throw new ConfigError('A stream needs networks whose encoder is a TDNN.');
-  const [{ features, margins, value, step: inputStep }] = inputs;
+  const [{ features, margins, chunk, value, step: inputStep }] = inputs;
   const own = () => (carries ? nn.slice(carry(value, margins[1]), 1, 0, chunk) : nn.slice(value, 1, margins[0], chunk));
   const frames =
     cepstra > 0 ? nn.concat([outputs.frames, meanCepstra(own(), outputs.frames.shape[1], cepstra)], 2) : outputs.frames;

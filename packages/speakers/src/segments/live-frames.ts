@@ -12,8 +12,8 @@ import {
 import * as nn from '@diarist/nn';
 import type { FrameNetwork, VoiceFrames } from './compile-frames.js';
 
-/** The input frames of one run of a stream's network. The kernel works on four rows at a time, which is so many. */
-export const LIVE_CHUNK = 8;
+/** The seconds in one run of a stream's network. */
+export const LIVE_CHUNK = 0.16;
 
 /** How far a network has come. */
 interface Progress {

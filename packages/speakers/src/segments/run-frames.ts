@@ -16,8 +16,8 @@ import * as nn from '@diarist/nn';
 import { compileFrames, type FrameModel, type FrameNetwork, type VoiceFrames } from './compile-frames.js';
 import { LIVE_CHUNK, liveFrames } from './live-frames.js';
 
-/** The input frames of one run, less its margins, and the same for an excerpt that needs no more. */
-const [LONG_CHUNK, SHORT_CHUNK] = [960, 160];
+/** The seconds in one run, less its margins, and the same for an excerpt that needs no more. */
+const [LONG_CHUNK, SHORT_CHUNK] = [19.2, 3.2];
 const SHORT: Seconds = 6;
 /** Features are made for this many chunks at a time. */
 const CHUNKS = 8;
