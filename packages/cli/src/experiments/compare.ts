@@ -3,6 +3,7 @@ import { parseReadOptions } from '@diarist/io';
 import { parseMetrics } from '@diarist/metrics';
 import { interruptible } from '../interruptible.js';
 import { workOptions, type CompareFlags } from './flags.js';
+import { letHeapsGrow } from './let-heaps-grow.js';
 import { openPresenter } from './present.js';
 
 export function runCompare(audio: string, flags: CompareFlags): Promise<void> {
@@ -23,6 +24,7 @@ export function runCompare(audio: string, flags: CompareFlags): Promise<void> {
     wordCollar,
     normalize,
   } = flags;
+  letHeapsGrow();
   return interruptible(async (signal) => {
     const options = workOptions(flags, signal);
     const present = await openPresenter(audio, flags, options);

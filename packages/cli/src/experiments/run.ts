@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import { interruptible } from '../interruptible.js';
 import { print, tell } from '../terminal.js';
 import { workOptions, type RunFlags } from './flags.js';
+import { letHeapsGrow } from './let-heaps-grow.js';
 import { openPresenter } from './present.js';
 
 export function runFile(file: string | undefined, flags: RunFlags): Promise<void> {
@@ -13,6 +14,7 @@ export function runFile(file: string | undefined, flags: RunFlags): Promise<void
   if (file === undefined) throw new ConfigError('Give an experiment file.');
   const model = embedding && (existsSync(embedding) ? resolve(embedding) : embedding);
   const changes = model ? [...set, `embedding=${JSON.stringify(model)}`] : set;
+  letHeapsGrow();
   return interruptible(async (signal) => {
     const options = workOptions(flags, signal);
     const present = await openPresenter(file, flags, options);

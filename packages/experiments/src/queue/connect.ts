@@ -1,7 +1,12 @@
 import { ConfigError, InputError, messageOf } from '@diarist/core';
+import type * as Bullmq from 'bullmq';
+import { createRequire } from 'node:module';
 
 /** The BullMQ queue that jobs go through. */
 export const QUEUE = 'diarist';
+
+/** BullMQ is CommonJS in many files, which `import()` would first search for their exports. */
+export const loadBullmq = () => createRequire(import.meta.url)('bullmq') as typeof Bullmq;
 
 /**
  * A connection to Redis. It must answer now; after that it is waited for however long it is away. Messages leave out the URL's

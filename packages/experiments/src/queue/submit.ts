@@ -5,7 +5,7 @@ import { aborted } from 'node:util';
 import { digest } from '../cache/digest.js';
 import { CODE } from '../generated/build.js';
 import type { Job, Outcome } from '../runs/job.js';
-import { connect, isRefusal, QUEUE, unusable } from './connect.js';
+import { connect, isRefusal, loadBullmq, QUEUE, unusable } from './connect.js';
 
 /** What goes through the queue. */
 export interface QueuedJob extends Job {
@@ -30,7 +30,7 @@ export type OnDone = (job: Job, outcomes: readonly Outcome[]) => void;
  */
 export function openQueue(url: string, options: Telling) {
   const open = async () => {
-    const { Queue } = await import('bullmq');
+    const { Queue } = loadBullmq();
     const redis = await connect(url, options.onWarning);
     return { redis, queue: new Queue<QueuedJob, Outcome[]>(QUEUE, redis).on('error', () => undefined) };
   };

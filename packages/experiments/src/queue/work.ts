@@ -6,7 +6,7 @@ import { JOB_WORKER_URL } from '../job-worker-url.js';
 import type { WorkOptions } from '../runs/conduct.js';
 import type { Outcome } from '../runs/job.js';
 import { admit, allowList } from './admit.js';
-import { connect, isRefusal, QUEUE, unusable } from './connect.js';
+import { connect, isRefusal, loadBullmq, QUEUE, unusable } from './connect.js';
 
 /** How a worker works. */
 export interface WorkerOptions extends Pick<WorkOptions, 'threads' | 'cache' | 'onWarning'> {
@@ -30,7 +30,7 @@ export async function work(url: string, options: WorkerOptions): Promise<void> {
   const permit = allowList(allow);
   const cache = resolveCache(options.cache);
   const store = openStore(cache, onWarning);
-  const { Worker } = await import('bullmq');
+  const { Worker } = loadBullmq();
   const redis = await connect(url, onWarning);
 
   const start = () => ({

@@ -55,28 +55,29 @@ export function pairedTest(
 ): Record<string, PairedTest> {
   const { draws, seed } = resampling(options);
   const count = system.length;
-  const pool = pooler(metric, [...system, ...baseline]);
-  const [opposite, drawn] = [new Int32Array(count), new Int32Array(count)];
-  const other = (picks: Int32Array) => {
-    for (let i = 0; i < count; i++) opposite[i] = (picks[i] + count) % (2 * count);
-    return opposite;
-  };
+  // In the second, the two systems have changed places.
+  const [pool, opposite] = [pooler(metric, [...system, ...baseline]), pooler(metric, [...baseline, ...system])];
+  const drawn = new Int32Array(count);
   const gap = (picks: Int32Array) => {
-    const theirs = pool(other(picks));
-    return pool(picks).map((score, i) => score - theirs[i]);
+    const gaps = pool(picks);
+    const theirs = opposite(picks);
+    for (let i = 0; i < gaps.length; i++) gaps[i] -= theirs[i];
+    return gaps;
   };
 
   const own = new Int32Array(count).map((_, i) => i);
-  const observed = gap(own);
+  const observed = [...gap(own)];
   const exact = 2 ** count <= draws;
   const random = seededRandom(seed);
   // Random draws count the observed assignment too, so that p is never 0.
   const extreme = observed.map(() => Number(!exact));
   for (let draw = 0; draw < (exact ? 2 ** count : draws); draw++) {
-    for (let i = 0; i < count; i++) drawn[i] = i + count * (exact ? (draw >> i) & 1 : Number(random() < 0.5));
-    gap(drawn).forEach((value, i) => (extreme[i] += Number(Math.abs(value) >= Math.abs(observed[i]) - 1e-12)));
+    for (let i = 0; i < count; i++) drawn[i] = i + count * (exact ? (draw >> i) & 1 : 1 - Math.floor(2 * random()));
+    const gaps = gap(drawn);
+    for (let i = 0; i < gaps.length; i++) if (Math.abs(gaps[i]) >= Math.abs(observed[i]) - 1e-12) extreme[i]++;
   }
-  const [scores, baselines, ranges] = [pool(own), pool(other(own)), intervals(metric, count, gap, resampling(options))];
+  const ranges = intervals(metric, count, gap, resampling(options));
+  const [scores, baselines] = [pool(own), opposite(own)];
   const trials = exact ? 2 ** count : draws + 1;
   return Object.fromEntries(
     metric.headlines.map((name, i) => [
@@ -86,46 +87,50 @@ export function pairedTest(
   );
 }
 
-/** Makes a function from a choice of recordings, with repeats, to their pooled headline scores. */
-function pooler(metric: Metric, recordings: readonly Values[]): (picks: Int32Array) => number[] {
+/** Makes a function from a choice of recordings, with repeats, to their pooled headline scores, which are valid until its next call. */
+function pooler(metric: Metric, recordings: readonly Values[]): (picks: Int32Array) => Float64Array {
   const names = [...new Set(recordings.flatMap((components) => Object.keys(components)))];
   const places = new Map(names.map((name, i) => [name, i]));
   const keys = recordings.map((components) =>
     Int32Array.from(Object.keys(components), (name) => places.get(name) ?? 0),
   );
   const values = recordings.map((components) => Float64Array.from(Object.values(components)));
-  // Both serve every draw, since making them anew would take longer than the sums do.
+  // These serve every draw, since making them anew would take longer than the sums do.
   const sums = new Float64Array(names.length);
   const components: Record<string, number> = Object.fromEntries(names.map((name) => [name, 0]));
+  const { headlines } = metric;
+  const pooled = new Float64Array(headlines.length);
   return (picks) => {
-    sums.fill(0);
     for (let p = 0; p < picks.length; p++) {
       const own = keys[picks[p]];
       const amounts = values[picks[p]];
       for (let i = 0; i < own.length; i++) sums[own[i]] += amounts[i];
     }
-    for (let i = 0; i < names.length; i++) components[names[i]] = sums[i];
+    for (let i = 0; i < names.length; sums[i++] = 0) components[names[i]] = sums[i];
     const scores = metric.summarize(components);
-    return metric.headlines.map((name) => scores[name]);
+    for (let i = 0; i < pooled.length; i++) pooled[i] = scores[headlines[i]];
+    return pooled;
   };
 }
 
 function intervals(
   metric: Metric,
   count: number,
-  statistic: (picks: Int32Array) => number[],
+  statistic: (picks: Int32Array) => Float64Array,
   { draws, level, seed }: Required<ResampleOptions>,
 ) {
   const random = seededRandom(seed);
   const picks = new Int32Array(count);
-  const samples = Array.from({ length: draws }, () => {
+  const samples = metric.headlines.map(() => new Float64Array(draws));
+  for (let draw = 0; draw < draws; draw++) {
     for (let i = 0; i < count; i++) picks[i] = Math.floor(random() * count);
-    return statistic(picks);
-  });
+    const scores = statistic(picks);
+    for (let i = 0; i < scores.length; i++) samples[i][draw] = scores[i];
+  }
   const tail = Math.floor(((1 - level) / 2) * draws);
   return Object.fromEntries(
     metric.headlines.map((name, i): [string, Interval] => {
-      const sorted = Float64Array.from(samples, (sample) => sample[i]).sort();
+      const sorted = samples[i].sort();
       return [name, { low: sorted[tail], high: sorted[draws - 1 - tail] }];
     }),
   );
