@@ -61,17 +61,16 @@ type Mixers = (() => Promise<Scene>)[];
 function mixed(corpus: Corpus, recipe: Recipe, draw: (studio: Studio) => Mixers | Promise<Mixers>): DrawShard {
   const { window, seed, shard: size } = recipe;
   const studioFor = openStudio(castOf(corpus), talkOf(recipe), window);
-  return async (shard) => {
-    const studio = studioFor(createDice(deriveSeed(seed, shard)));
-    const examples: Example[] = [];
-    while (examples.length < size) {
-      for (const mix of (await draw(studio)).slice(0, size - examples.length)) {
+  async function* examples(studio: Studio): AsyncGenerator<Example> {
+    for (let left = size; left > 0;) {
+      for (const mix of (await draw(studio)).slice(0, left)) {
         const { samples, segments } = await mix();
-        examples.push({ audio: audioFromSamples(samples.slice(), SAMPLE_RATE), segments });
+        left--;
+        yield { audio: audioFromSamples(samples, SAMPLE_RATE), segments };
       }
     }
-    return { examples, filtered: 0 };
-  };
+  }
+  return (shard) => ({ examples: examples(studioFor(createDice(deriveSeed(seed, shard)))), filtered: 0 });
 }
 
 /** Conversations that are mixed as they are needed, or the windows of a data set. */
