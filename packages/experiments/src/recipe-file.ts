@@ -1,5 +1,5 @@
 import { ConfigError } from '@diarist/core';
-import { loadConfig } from '@diarist/pipelines';
+import { loadConfig, readSchema } from '@diarist/pipelines';
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
 
@@ -24,18 +24,7 @@ export function recipeParts(base: string) {
       z.strictObject({
         audio: path.describe('A folder of recordings, a Kaldi data folder or its wav.scp, or a NeMo manifest.'),
         labels: path.optional().describe('A label file or a folder of them, if they are elsewhere.'),
-        read: z
-          .strictObject({
-            ...Object.fromEntries(
-              ['format', 'id', 'start', 'end', 'duration', 'label'].map((key) => [key, z.string()]),
-            ),
-            unit: z.union([z.enum(['s', 'ms']), z.number().positive()]),
-            tiers: z.array(z.string()),
-            unnamed: z.enum(['skip', 'previous']),
-          })
-          .partial()
-          .optional()
-          .describe('Which column, tier or unit to read, where the label files leave that open.'),
+        read: readSchema,
         words: path.optional().describe("The reference's words, if they are not with the labels."),
         transcript: path.optional().describe("A recogniser's output, whose words are given to each pipeline's turns."),
         uem: path.optional().describe('A UEM file or a folder of them.'),

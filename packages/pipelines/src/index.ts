@@ -105,3 +105,4 @@ export { channels } from './channels-preset.js';
 export { nearestSegment } from '@diarist/speakers';
 export * from './open-stream.js';
 export { toTransformStream, type Piece, type TurnStream } from '@diarist/speakers';
+export { readSchema } from './read-schema.js';

@@ -61,6 +61,7 @@ test('every option has a description, and a default unless it names a model or a
       'mean',
       'loop',
       'segments',
+      'read',
       'weights',
     ]),
   );

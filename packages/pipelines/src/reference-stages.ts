@@ -1,18 +1,23 @@
 // Stages that are told the answer, to show what another step costs. No preset uses them.
 import { partitionTurns, selectKind } from '@diarist/binary-key';
 import { defineStage, InputError, speechKind, toTimeline, unpackSegments, type LabelledSegment } from '@diarist/core';
-import { findLabelFiles, readPackedLabels, recordingId } from '@diarist/io';
+import { findLabelFiles, readPackedLabels, recordingId, type ReadOptions } from '@diarist/io';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { readSchema } from './read-schema.js';
 
 const options = {
   path: z.string().describe("The reference: a label file or a folder of them. A recording's is found by its id."),
+  read: readSchema,
 };
 
-async function referenceOf(id: string, path: string): Promise<LabelledSegment[]> {
+async function referenceOf(
+  id: string,
+  { path, read }: { path: string; read?: ReadOptions },
+): Promise<LabelledSegment[]> {
   const inFile = async (source: string | string[]) =>
-    (await readPackedLabels(source)).filter((annotation) => annotation.id === id);
+    (await readPackedLabels(source, read)).filter((annotation) => annotation.id === id);
   // Reading all of a folder for each of its recordings would take time that grows with their square.
   const rttm = join(path, `${id}.rttm`);
   const named = existsSync(rttm) ? [rttm] : findLabelFiles(path).filter((file) => recordingId(file) === id);
@@ -30,7 +35,7 @@ export const referenceSpeech = defineStage({
   description: 'An oracle: the times at which anyone speaks in a reference.',
   options,
   uses: ({ path }) => ({ files: [path], recordingId: true }),
-  run: async ({ id }, { path }) => toTimeline(await referenceOf(id, path)),
+  run: async ({ id }, source) => toTimeline(await referenceOf(id, source)),
 });
 
 /** The best partition in place of a way to select one. */
@@ -40,10 +45,10 @@ export const oracle = defineStage({
   description: 'An oracle: the partition with the lowest DER against a reference.',
   options,
   uses: ({ path }) => ({ files: [path], recordingId: true }),
-  async run({ evidence, candidates }, { path }) {
+  async run({ evidence, candidates }, source) {
     const { score } = await import('@diarist/metrics');
     const { id } = evidence;
-    const reference = { id, segments: await referenceOf(id, path) };
+    const reference = { id, segments: await referenceOf(id, source) };
     const errors = candidates.map(
       ({ partition }) => score(reference, { id, segments: partitionTurns(evidence, partition) }).total.confusion,
     );

@@ -1,6 +1,7 @@
 import { audioFromSamples, createContext, zeros, type Annotation } from '@diarist/core';
+import { formatLabels } from '@diarist/io';
 import { expect, test } from '@jest/globals';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { scratchFolder } from '../../io/test/signals.js';
 import { wav } from '../../io/test/wav.js';
 import * as p from '../src/index.js';
@@ -34,6 +35,21 @@ test("with the reference's speech there is no false alarm, and a recording that 
   await expect(p.diarize(audioFromSamples(samples, RATE, 'other'), { pipeline })).rejects.toThrow(
     'has nothing for the recording "other"',
   );
+});
+
+test.each<[string, { unit: 'ms'; label: string } | undefined, () => string | Promise<string>]>([
+  [
+    'talk.TextGrid',
+    undefined,
+    () => formatLabels([{ id: 'talk', segments: [{ start: 1, end: 2.5, label: 'a' }] }], 'textgrid'),
+  ],
+  ['all.tsv', undefined, () => 'filename\tonset\toffset\tevent_label\nb.wav\t0\t9\ta\ntalk.wav\t1\t2.5\ta\n'],
+  ['talk.csv', { unit: 'ms', label: 'Sprecher' }, () => 'start;end;Sprecher\n1000;2500;a\n'],
+])('the reference may be %s, as a file or in a folder', async (name, read, text) => {
+  const file = save(`${name}-labels/${name}`, await text());
+  const audio = audioFromSamples(new Float32Array(0), RATE, 'talk');
+  for (const path of [file, dirname(file)])
+    expect(await p.referenceSpeech({ path, read })(audio, createContext())).toEqual([{ start: 1, end: 2.5 }]);
 });
 
 test('an EM-trained GMM can stand in for the KBM', async () => {
