@@ -1,4 +1,4 @@
-// Prints how many words go to the wrong speaker, and the time of scoring words beside MeetEval's. See docs/transcripts.md.
+// Prints how many words go to the wrong speaker, and the time of scoring words beside MeetEval's. See docs/transcripts.md and docs/word-errors.md.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { assignWords, seededRandom, type Annotation } from '../packages/core/dist/index.js';

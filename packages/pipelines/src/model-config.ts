@@ -40,7 +40,7 @@ const schema = z.object({
   fineTuning: z.record(z.string(), z.unknown()).optional(),
 });
 
-/** A trained model's `config.json`. `docs/formats.md` describes its fields. */
+/** A trained model's `config.json`. `docs/stored-files.md` describes its fields. */
 export type ModelConfig = z.output<typeof schema>;
 
 /** The configuration in a model's folder. */

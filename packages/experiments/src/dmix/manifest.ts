@@ -23,7 +23,7 @@ const schema = z.object({
   leftOut: z.array(z.object({ id: z.string(), reason: z.string() })),
 });
 
-/** What went where in a mixed set. `docs/formats.md` describes its fields. */
+/** What went where in a mixed set. `docs/stored-files.md` describes its fields. */
 export type Manifest = z.output<typeof schema>;
 
 /** Where the manifest of the set in a folder is. */
