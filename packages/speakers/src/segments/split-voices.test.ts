@@ -5,8 +5,8 @@ import { splitSpeakers } from './split-voices.js';
 const [STEP, WIDTH] = [0.08, 16];
 const turns = (t: number) => Number(t % 190 < 70);
 
-/** The labels of a talk whose pitch wanders further than its two modes lie apart. `given` reads each frame's pitch. */
-function split(seconds: number, modeOf: (t: number) => number, given = (_: number) => 0, most = Infinity) {
+/** The labels of a talk whose pitch wanders further than its two modes lie apart. `given` reads each frame's pitch and place. */
+function split(seconds: number, modeOf: (t: number) => number, given = (_pitch: number, _t: number) => 0, most = Infinity) {
   const random = seededRandom(seconds);
   const frames = { ...zeros(seconds / STEP, WIDTH), start: STEP / 2, step: STEP };
   const spoken = Int32Array.from(Array(frames.shape[0]).keys());
@@ -15,7 +15,7 @@ function split(seconds: number, modeOf: (t: number) => number, given = (_: numbe
     pitch = 0.97 * pitch + 0.3 * (random() - 0.5);
     const own = [2, pitch, 0.5 * modeOf(t)];
     row(frames, t).set(row(frames, t).map((_, d) => (own[d] ?? 0) + 1.5 * (random() - 0.5)));
-    return given(pitch);
+    return given(pitch, t);
   });
   const sums = zeros(new Set(labels).size, WIDTH);
   for (const label of new Set(labels))
@@ -37,6 +37,10 @@ test('two similar voices that take turns are parted', () => {
 
 test('two speakers who were parted by pitch are parted again by voice, within the count', () => {
   expect(errorOf(split(400, turns, (pitch) => Number(pitch > 0), 2))).toBeLessThan(0.05);
+});
+
+test('two speakers who were parted by voice keep their turns', () => {
+  expect(errorOf(split(400, turns, (_, t) => turns(t)))).toBe(0);
 });
 
 test.each<[string, Parameters<typeof split>]>([

@@ -27,8 +27,8 @@ const [SHARE, TURNS] = [0.15, 0.72];
 const APART = Math.ceil(WINDOWS.window / WINDOWS.hop);
 /** The nats that a change of voice costs within speech, and at a pause. */
 const [SWITCH, PAUSE] = [4, 1.5];
-/** Two speakers whose embeddings have this cosine may have been parted along the wrong line. */
-const ALIKE = 0.65;
+/** Two speakers whose embeddings have this cosine were parted along the wrong line, if the gap would move this share of their speech. */
+const [ALIKE, MOVED] = [0.65, 0.1];
 
 /** Some of a recording's frames, in order, and which of all its frames have no overlap. */
 interface Speech {
@@ -59,7 +59,8 @@ export function splitSpeakers(
     const own = Int32Array.from([a, b].flatMap((label) => places.get(label) ?? [])).sort();
     const path = splitVoices({ ...speech, spoken: own.map((i) => speech.spoken[i]) }, threshold);
     if (!path) return false;
-    path.forEach((state, i) => (labels[own[i]] = state ? b : a));
+    const moved = own.filter((at, i) => labels[at] !== (path[i] ? b : a)).length / own.length;
+    if (Math.min(moved, 1 - moved) > MOVED) path.forEach((state, i) => (labels[own[i]] = state ? b : a));
     for (const label of [a, b]) places.delete(label);
     return true;
   };
