@@ -102,7 +102,7 @@ export * from './frame-networks.js';
 export * from './x-vector-presets.js';
 export { groupRecordings } from './group-recordings.js';
 export { channels } from './channels-preset.js';
-export { mixed, nearestSegment } from '@diarist/speakers';
+export { mixed, nearestSegment, shortPauses } from '@diarist/speakers';
 export * from './open-stream.js';
 export { toTransformStream, type Piece, type TurnStream } from '@diarist/speakers';
 export { readSchema } from './read-schema.js';

@@ -1,7 +1,7 @@
 import { pyannoteAhc } from '@diarist/clustering';
 import type { AnyKind, AnyStageFactory } from '@diarist/core';
 import * as diarizer from '@diarist/diarizer';
-import { mixed, nearestSegment, withEmbeddings } from '@diarist/speakers';
+import { mixed, nearestSegment, shortPauses, withEmbeddings } from '@diarist/speakers';
 import { channels } from './channels-preset.js';
 import { combine } from './combine-preset.js';
 import { frameModel } from './frame-model.js';
@@ -47,6 +47,8 @@ export const STAGES: readonly AnyStageFactory[] = [
   xVector.pooled,
   xVector.frameViterbi,
   nearestSegment,
+  xVector.unsurePauses,
+  shortPauses,
   xVector.ownSpeech,
   mixed,
   ...STEPS,

@@ -19,6 +19,12 @@ export const xVectorOverlap = definePreset(speakers.frameOverlap, {
   config: counts,
 });
 
+/** The pauses within a turn, by how unsure the shipped speech network is. */
+export const unsurePauses = definePreset(speakers.unsurePauses, {
+  ...speakers.unsurePauses.definition,
+  config: counts,
+});
+
 /** The shipped speaker embedding of an excerpt, for `cascade`, `neural` and naming. */
 export const xVectorEmbedding = definePreset(speakers.meanEmbedding, {
   ...speakers.meanEmbedding.definition,
@@ -54,6 +60,7 @@ export const xVector = definePreset(speakers.segmentDiarizer, {
     representation: pooled(),
     cluster: graphAhc(),
     boundaries: frameViterbi(),
+    pauses: unsurePauses(),
     channels: ownSpeech(),
   },
 });

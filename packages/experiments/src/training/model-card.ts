@@ -40,7 +40,7 @@ export function modelCard(
       ],
     },
     speech: {
-      use: '-p x-vector --set speech.model.path=FOLDER --set overlap.model.path=FOLDER',
+      use: '-p x-vector --set speech.model.path=FOLDER --set overlap.model.path=FOLDER --set pauses.model.path=FOLDER',
       output: ['Output', `Every ${config.step} s, the probabilities that anyone speaks and that two do`],
       rows: [['Validation', `${percent(error.der)} of speaker time missed or falsely found, on ${validatedOn}`]],
     },

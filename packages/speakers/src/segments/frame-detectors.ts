@@ -40,11 +40,11 @@ export const frameSpeech = defineStage({
   kind: speechKind,
   description: 'VAD by a small network in WebAssembly, with hysteresis.',
   options: {
-    ...decoding({ onset: 0.995, offset: 0.45, gap: 0.2, doubt: 0.58, shortest: 0.12 }),
+    ...decoding({ onset: 0.995, offset: 0.7, gap: 0.2, doubt: 0.5, shortest: 0.12 }),
     agreed: odds
-      .default(15)
+      .default(10)
       .describe("The network's odds of speech are multiplied by this where `opinion` finds speech."),
-    disputed: odds.default(0.6).describe('And by this where it finds none. With both at 1 the network decides alone.'),
+    disputed: odds.default(0.45).describe('And by this where it finds none. With both at 1 the network decides alone.'),
   },
   slots: {
     model,
@@ -67,7 +67,7 @@ export const frameOverlap = defineStage({
   name: 'x-vector-overlap',
   kind: speechKind,
   description: 'Overlapped speech detection (OSD) by the same network.',
-  options: decoding({ onset: 0.7, offset: 0.4, gap: 0.12, doubt: 0, shortest: 0.12 }),
+  options: decoding({ onset: 0.9, offset: 0.65, gap: 0.12, doubt: 0, shortest: 0.12 }),
   slots: { model },
   async run(audio, settings, context) {
     const frames = await context.call(settings.model, audio);
@@ -77,9 +77,19 @@ export const frameOverlap = defineStage({
 
 const logit = (share: number) => Math.log((share + 1e-7) / (1 - share + 1e-7));
 
-/** One column, smoothed over three frames. */
-function logOddsOf({ data, shape: [count, width] }: Frames, column: number): Float32Array {
+/** The frames, if they can be those of a speech model. */
+export function checkCounts(frames: Frames): Frames {
+  const [, width] = frames.shape;
   if (width !== 2) throw new ConfigError(`A speech model gives 2 probabilities a frame, and this one gives ${width}.`);
+  return frames;
+}
+
+/** One column, smoothed over three frames. */
+function logOddsOf(frames: Frames, column: number): Float32Array {
+  const {
+    data,
+    shape: [count],
+  } = checkCounts(frames);
   const at = (t: number) => data[2 * Math.max(0, Math.min(count - 1, t)) + column];
   return new Float32Array(count).map((_, t) => logit((at(t - 1) + 2 * at(t) + at(t + 1)) / 4));
 }

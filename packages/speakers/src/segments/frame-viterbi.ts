@@ -46,7 +46,7 @@ export const frameViterbi = defineStage({
     split: z
       .number()
       .min(0)
-      .default(0.05)
+      .default(0.04)
       .describe(
         'Last, a speaker whose embeddings fall into two lasting modes that take turns is two, if that gains so many nats a window.',
       ),
@@ -91,9 +91,7 @@ export const frameViterbi = defineStage({
       labels = next;
     }
     const sums = sumsOf(frames, spoken, labels, centre, isSolo);
-    return turnsOf(
-      splitSpeakers({ frames, spoken, isSolo }, labels, sums, { threshold: split, most: clustered.count.max }),
-    );
+    return turnsOf(splitSpeakers({ frames, spoken, isSolo }, labels, sums, { ...clustered.count, threshold: split }));
 
     function turnsOf(path: Int32Array) {
       const runs: LabelledSegment[] = [];

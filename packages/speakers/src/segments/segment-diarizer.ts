@@ -26,11 +26,12 @@ import { overlapOptions } from '../pipelines/around-overlap.js';
 import { secondSpeakers } from '../pipelines/fill-speech.js';
 import { boundariesKind, nearestTurns } from './boundaries.js';
 import { cutSegments, WINDOWS } from './cut-segments.js';
+import { pausesKind, SHORT_PAUSE, shortPauses } from './pauses.js';
 
 const options = {
   window: z.number().min(0.2).max(30).default(WINDOWS.window).describe('The seconds in a segment.'),
   hop: z.number().min(0.08).max(30).default(WINDOWS.hop).describe('Seconds from one segment to the next.'),
-  fill: overlapOptions.fill.default(0.24).describe(String(overlapOptions.fill.description)),
+  fill: z.number().min(0).optional().describe(`${overlapOptions.fill.description} By default \`pauses\` decides.`),
   ...joinOptions,
 };
 
@@ -40,6 +41,7 @@ const slots = {
   representation: slot(representationKind, 'Describes the voice in each segment.'),
   cluster: slot(clusteringKind, 'Decides which segments are one speaker.'),
   boundaries: slot(boundariesKind, 'Finds where the speaker changes.'),
+  pauses: slot(pausesKind, 'Decides how long a speaker may pause within a turn.', shortPauses()),
   channels: slot(channelsKind, 'Notices channels that carry different people. Each is then diarized alone.', mixed()),
 };
 
@@ -52,7 +54,10 @@ export const segmentDiarizer = defineStage({
   slots,
   check: ({ window, hop }) => (hop > window ? 'needs a hop no longer than its window' : undefined),
   gives: () => ['speakers'],
-  ignores: (_, isGiven) => [...(isGiven('speech') ? ['speech', 'fill'] : []), ...(isGiven('hints') ? ['overlap'] : [])],
+  ignores: ({ fill }, isGiven) => [
+    ...(isGiven('speech') ? ['speech', 'fill', 'pauses'] : fill === undefined ? [] : ['pauses']),
+    ...(isGiven('hints') ? ['overlap'] : []),
+  ],
   async run(recording, stages, context) {
     recording.audio.keep?.();
     // This read of the mix, which runs beside its decoder, also measures the channels.
@@ -60,7 +65,7 @@ export const segmentDiarizer = defineStage({
     const within = (part: Recording) => diarizeSegments(part, stages, context);
     const found = await byChannel(recording, { ...stages, within, several: true }, context);
     if (!found) return within(recording);
-    const segments = recording.speech ? found.segments : joinTurns(found.segments, stages.fill);
+    const segments = recording.speech ? found.segments : joinTurns(found.segments, stages.fill ?? SHORT_PAUSE);
     let count = 0;
     return relabel(
       { ...found, segments: crop(segments, allowedTimes(recording)).sort(byTime) },
@@ -87,6 +92,7 @@ async function diarizeSegments(recording: Recording, stages: Settings<typeof opt
   const labels = await context.call(stages.cluster, { ...embedded, ...links, times, count });
   const first = await context.call(stages.boundaries, { audio, speech, times, labels, count });
   const second = secondSpeakers(first, overlap, undefined);
-  const turns = crop(joinTurns([...first, ...second], given ? 0 : stages.fill), allowed);
+  const fill = given ? 0 : (stages.fill ?? (await context.call(stages.pauses, { audio, speech })));
+  const turns = crop(joinTurns([...first, ...second], fill), allowed);
   return { id: audio.id, duration: audio.duration, segments: numberLabels(turns, 'speaker') };
 }

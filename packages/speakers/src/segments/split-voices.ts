@@ -10,6 +10,7 @@ import {
   toUnitRows,
   viterbiPath,
   zeros,
+  type CountRange,
   type Seconds,
   type Tensor,
 } from '@diarist/core';
@@ -29,6 +30,8 @@ const APART = Math.ceil(WINDOWS.window / WINDOWS.hop);
 const [SWITCH, PAUSE] = [4, 1.5];
 /** Two speakers whose embeddings have this cosine were parted along the wrong line, if the gap would move this share of their speech. */
 const [ALIKE, MOVED] = [0.65, 0.1];
+/** Among many speakers, only the most alike threes are tried as two. */
+const MOST_TRIPLES = 4;
 
 /** Some of a recording's frames, in order, and which of all its frames have no overlap. */
 interface Speech {
@@ -45,28 +48,40 @@ export function splitSpeakers(
   speech: Speech,
   given: Int32Array,
   sums: Tensor,
-  { threshold, most }: Record<'threshold' | 'most', number>,
+  { threshold, min, max }: CountRange & { readonly threshold: number },
 ): Int32Array {
   const labels = given.slice();
   const places = groupBy(labels.keys(), (i) => labels[i]);
   const voices = toUnitRows(embeddingsOf(sums, speech.frames));
   const speakers = [...places.keys()];
+  const cosine = (a: number, b: number) => dot(row(voices, a), row(voices, b));
   const pairs = speakers
-    .flatMap((a) => speakers.filter((b) => b > a).map((b) => ({ a, b, cosine: dot(row(voices, a), row(voices, b)) })))
-    .filter(({ cosine }) => cosine > ALIKE)
-    .sort((one, other) => other.cosine - one.cosine);
-  const divide = (a: number, b: number) => {
-    const own = Int32Array.from([a, b].flatMap((label) => places.get(label) ?? [])).sort();
-    const path = splitVoices({ ...speech, spoken: own.map((i) => speech.spoken[i]) }, threshold);
-    if (!path) return false;
-    const moved = own.filter((at, i) => labels[at] !== (path[i] ? b : a)).length / own.length;
-    if (Math.min(moved, 1 - moved) > MOVED) path.forEach((state, i) => (labels[own[i]] = state ? b : a));
-    for (const label of [a, b]) places.delete(label);
-    return true;
-  };
-  for (const { a, b } of pairs) if (places.has(a) && places.has(b)) divide(a, b);
-  let added = 0;
-  for (const a of places.keys()) if (speakers.length + added < most && divide(a, sums.shape[0] + added)) added++;
+    .flatMap((a) => speakers.filter((b) => b > a && cosine(a, b) > ALIKE).map((b) => [a, b]))
+    .sort(([a, b], [c, d]) => cosine(c, d) - cosine(a, b));
+  const triples = pairs
+    .flatMap(([a, b]) =>
+      speakers.filter((c) => c > b && Math.min(cosine(a, c), cosine(b, c)) > ALIKE).map((c) => [a, b, c]),
+    )
+    .filter((group) => group.every((label) => (places.get(label)?.length ?? 0) * speech.frames.step >= LEAST));
+  const split = (own: Int32Array) => splitVoices({ ...speech, spoken: own.map((i) => speech.spoken[i]) }, threshold);
+
+  let [count, unused] = [speakers.length, sums.shape[0]];
+  for (const group of [...triples.slice(0, MOST_TRIPLES), ...pairs, ...speakers.map((a) => [a])]) {
+    const next = count + 2 - group.length;
+    if ((next > count && next > max) || (next < count && next < min) || !group.every((label) => places.has(label)))
+      continue;
+    const own = Int32Array.from(group.flatMap((label) => places.get(label) ?? [])).sort();
+    const path = split(own);
+    if (!path) continue;
+    // In a long talk, a voice may have been parted by its moods, between which there is no gap.
+    if (group.length === 3 && [0, 1].some((mode) => split(own.filter((_, i) => path[i] === mode)))) continue;
+    for (const label of group) places.delete(label);
+    const names = [group[0], group.at(1) ?? unused++];
+    const moved = own.filter((at, i) => labels[at] !== names[path[i]]).length / own.length;
+    if (group.length === 2 && Math.min(moved, 1 - moved) < MOVED) continue;
+    path.forEach((mode, i) => (labels[own[i]] = names[mode]));
+    count = next;
+  }
   return labels;
 }
 
