@@ -10,7 +10,9 @@ export function map(calls: Call[], op: string, to: View, a: View, b = a): View {
   const views = [to, broadcast(a, to.shape), broadcast(b, to.shape)];
   const single = { length: 1, strides: [0, 0, 0] };
   const outer = mergeAxes(views);
-  const [columns, rows] = [outer.pop() ?? single, outer.pop() ?? single];
+  const columns = outer.pop() ?? single;
+  // Each further axis multiplies the calls, so the kernel walks the longest.
+  const rows = outer.sort((x, y) => x.length - y.length).pop() ?? single;
   let starts = [views.map(({ offset }) => offset)];
   for (const { length, strides } of outer)
     starts = starts.flatMap((start) => Array.from({ length }, (_, n) => start.map((at, i) => at + n * strides[i])));
