@@ -16,6 +16,14 @@ test.each([
   expect(await labelsOf(graphAhc(), itemsOf(voices(who, 64)))).toEqual(who);
 });
 
+test('a crowd of short voices, alike in pairs, stays apart', async () => {
+  const who = turns(900, 60);
+  const points = voices(who, 64);
+  const shared = voices(who.map((own) => 60 + (own >> 1)), 64).vectors.data; // prettier-ignore
+  points.vectors.data.forEach((x, at) => (points.vectors.data[at] = x + shared[at]));
+  expect(await labelsOf(graphAhc(), itemsOf(points))).toEqual(who);
+});
+
 test.each([1, 2, 3, 7])('a count of %i is met', async (count) => {
   const labels = await labelsOf(graphAhc(), itemsOf(voices(turns(90, 3), 64), { count: { min: count, max: count } }));
   expect(new Set(labels).size).toBe(count);

@@ -16,6 +16,8 @@ const STRETCH = 9000;
 const [SECONDS, GROWTH, MOST] = [3, 4, 128];
 /** The first round of merges asks for this much more, and the rows are then assigned again. */
 const CAUTION = 0.12;
+/** Among more than so many speakers, a row is linked to this share of the mean speaker's rows, if that thins the graph so far. */
+const [CROWD, SHARE, THINNER] = [12, 1 / 3, 0.8];
 /** The seconds that a repeat counts for. */
 const REPEATED = 1e-3;
 
@@ -77,17 +79,14 @@ export const graphAhc = defineStage({
       const voices = invariantSpace(items) ?? space;
       const certain = voices === space ? Infinity : settings.certain;
       const all = groups.flat();
-      const size = Math.ceil(all.length / Math.ceil(all.length / STRETCH));
-      const [found, links]: [Group[], number[][]] = [[], []];
-      for (let first = 0; first < all.length; first += size) {
-        const rows = all.slice(first, first + size);
-        const graph = linkNeighbours(space, rows, { ...sequence, lengths: given.weights }, settings.density);
-        for (const i of graph.repeats) space.weights[i] = voices.weights[i] = REPEATED;
+      const clusterStretch = async (rows: readonly number[], density: number, done: number) => {
+        const { links, repeats } = linkNeighbours(space, rows, { ...sequence, lengths: given.weights }, density);
+        for (const i of repeats) space.weights[i] = voices.weights[i] = REPEATED;
         const seconds = weightOf(space, rows);
         const most = Math.max(2, count.min, Math.floor(Math.min(seconds / SECONDS, GROWTH * Math.sqrt(seconds), MOST)));
         const problem = {
           space: voices,
-          links: graph.links,
+          links,
           softLinks: given.softLinks,
           spans: sequence.spans,
           count: { ...count, max: Infinity },
@@ -99,10 +98,21 @@ export const graphAhc = defineStage({
         ]) {
           const rule = { ...settings, threshold: settings.threshold + caution, across: Infinity, certain };
           clusters = reassign(mergeClusters(clusters, problem, rule), rows, smallest);
-          await context.progress('clustering', first / all.length);
+          await context.progress('clustering', done);
         }
-        found.push(...clusters);
-        links.push(graph.links);
+        return { clusters, links };
+      };
+      const size = Math.ceil(all.length / Math.ceil(all.length / STRETCH));
+      const [found, links]: [Group[], number[][]] = [[], []];
+      for (let first = 0; first < all.length; first += size) {
+        const [rows, done] = [all.slice(first, first + size), first / all.length];
+        let own = await clusterStretch(rows, settings.density, done);
+        // A voice with few rows runs out of neighbours of its own, and its other links would join it to strangers.
+        const fitting = (SHARE * Math.sqrt(new Set(own.links).size)) / own.clusters.length;
+        if (own.clusters.length > CROWD && fitting < THINNER * settings.density)
+          own = await clusterStretch(rows, fitting, done);
+        found.push(...own.clusters);
+        links.push(own.links);
       }
       return mergeClusters(
         found,

@@ -167,3 +167,11 @@ test('other threads take runs of a long recording, and give the same bits', asyn
 function flatten(tensors: nn.Tensors) {
   return Object.values(tensors).map(({ data }) => data.join());
 }
+
+test('a rearrangement takes no more calls for more frames', () => {
+  const callsFor = (frames: number) => {
+    const y = nn.permute(nn.input('x', [frames, 2, 5, 4]), [0, 2, 1, 3]);
+    return nn.compileWasm({ outputs: { y }, weights: {} }).program.steps.length;
+  };
+  expect([callsFor(20), callsFor(500)]).toEqual([10, 10]);
+});

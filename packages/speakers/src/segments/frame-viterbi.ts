@@ -41,7 +41,7 @@ export const frameViterbi = defineStage({
       .number()
       .default(-0.48)
       .describe(
-        'First, speakers who do not take turns are joined if the log divergence of their cepstra is under this.',
+        'First, speakers who do not take turns are joined if the log divergence of their cepstra, less their likeness, is under this.',
       ),
     split: z
       .number()
@@ -68,7 +68,8 @@ export const frameViterbi = defineStage({
     const pieces = Math.ceil(spoken.length / PIECE);
 
     const solo = spoken.filter((t) => isSolo[t]);
-    const linked = linkSessions(frames, solo, labelOf, { threshold: divergence, least: clustered.count.min });
+    const voices = sumsOf(frames, spoken, spoken.map((t) => labelOf[t]), centre, isSolo); // prettier-ignore
+    const linked = linkSessions(frames, solo, labelOf, voices, { threshold: divergence, least: clustered.count.min });
     let labels: Int32Array = spoken.map((t) => linked.get(labelOf[t]) ?? labelOf[t]);
     for (let round = 0; round < rounds; round++) {
       // The frames stay as they are, and the centroids go into the space and back.

@@ -1,6 +1,5 @@
 import { findTwoModes, presenceOf, turnTaking, type TwoModes } from '@diarist/clustering';
 import {
-  copyRows,
   dot,
   groupBy,
   maskToTimeline,
@@ -16,7 +15,7 @@ import {
 } from '@diarist/core';
 import { cutSegments, WINDOWS } from './cut-segments.js';
 import type { VoiceFrames } from './run-frames.js';
-import { meanFrames, medianLength } from './voice-space.js';
+import { embeddingsOf, meanFrames, medianLength } from './voice-space.js';
 
 /** In less speech than this two modes are often chance, and shorter windows say more about the words than the voice. */
 const [LEAST, SHORTEST]: Seconds[] = [120, 0.95];
@@ -83,13 +82,6 @@ export function splitSpeakers(
     count = next;
   }
   return labels;
-}
-
-/** Rows without their cepstra. */
-function embeddingsOf({ data, shape: [count, width] }: Tensor, { cepstra = 0 }: VoiceFrames): Tensor {
-  const rows = zeros(count, width - cepstra);
-  copyRows(data, width, rows.data, width - cepstra, count);
-  return rows;
 }
 
 /** Which of two voices has each frame, or nothing if they are one. */

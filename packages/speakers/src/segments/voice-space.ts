@@ -1,5 +1,6 @@
 import {
   addRidge,
+  copyRows,
   dot,
   frameAt,
   moments,
@@ -118,4 +119,11 @@ export function voiceSpace(frames: VoiceFrames, segments: readonly Timeline[], w
       invariant,
     );
   return { centre, transform, invariant };
+}
+
+/** Rows without their cepstra. */
+export function embeddingsOf({ data, shape: [count, width] }: Tensor, { cepstra = 0 }: VoiceFrames): Tensor {
+  const rows = zeros(count, width - cepstra);
+  copyRows(data, width, rows.data, width - cepstra, count);
+  return rows;
 }
