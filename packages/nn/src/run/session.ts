@@ -38,9 +38,13 @@ export async function openSession(model: Uint8Array | string, options: SessionOp
     executionProviders: [provider],
     intraOpNumThreads: threads,
     logSeverityLevel: 4,
-    // Spinning threads take the cores from the work between two runs.
     extra: {
-      session: { intra_op: { allow_spinning: '0' } },
+      session: {
+        // Spinning threads take the cores from the work between two runs.
+        intra_op: { allow_spinning: '0' },
+        // Without it, a quantised model's sums overflow on x86 processors that lack VNNI.
+        x64quantprecision: '1',
+      },
       // On the processor that operator is six times as slow as the two that it stands for.
       optimization: { disable_specified_optimizers: provider === 'cpu' ? 'SkipLayerNormFusion' : '' },
     },
