@@ -49,6 +49,21 @@ test('its convolutions are the sums over 3 frames and a patch of bands', async (
   expect(Math.max(...right)).toBeGreaterThan(0.1);
 });
 
+test('a later stride that leaves patches over still hears the highest bands', async () => {
+  const { scope, value } = await build([
+    [8, 4],
+    [16, 3],
+  ]);
+  const ones = (shape: readonly number[]) => ({ data: new Float32Array(nn.sizeOf(shape)).fill(1), shape });
+  const weights = new Map(scope.parameters.map(({ name, value: { shape } }) => [name, ones(shape)]));
+  const model = nn.compileWasm({ outputs: { y: value }, weights });
+  const x = ones([1, TIME, PLANES * BANDS]);
+  const before = (await model.run({ x })).y.data[0];
+  x.data[BANDS - 1]++;
+  // One path of ones through 8 filters and then 16.
+  expect((await model.run({ x })).y.data[0] - before).toBe(8 * 16);
+});
+
 test('a stride that does not divide the bands is refused', async () => {
   await expect(build([[8, 3]])).rejects.toThrow('cannot take 40 features in groups of 6');
 });

@@ -51,7 +51,7 @@ export const tdnn = defineStage({
     convolutions.forEach(([filters, bands], i) => {
       x = carry(x, 2);
       if (i === 0) [x, patches] = cutPatches(x, planes, bands);
-      else patches = divide(patches, bands, 'patches');
+      else [x, patches] = groupPatches(x, patches, bands);
       const [batch, time, all] = x.shape;
       const rows = nn.reshape(x, [batch, time * patches, all / patches]);
       const y = layer(`convolution${i}`, rows, filters, { taps: 3, dilation: patches });
@@ -73,14 +73,18 @@ export const tdnn = defineStage({
 /** Each frame as patches of two strides of all its planes, which overlap by half; and their number. */
 function cutPatches(frames: nn.Value, planes: number, stride: number): [nn.Value, number] {
   const [batch, time, width] = frames.shape;
-  const strides = divide(width, planes * stride, 'features');
+  const strides = width / (planes * stride);
+  if (!Number.isInteger(strides))
+    throw new ConfigError(`A convolution of tdnn cannot take ${width} features in groups of ${planes * stride}.`);
   const rows = nn.sizeOf([batch, time]);
   const byStride = nn.permute(nn.reshape(frames, [rows, planes, strides, stride]), [0, 2, 1, 3]);
   const patches = nn.unfold(nn.reshape(byStride, [rows, strides, planes * stride]), { taps: 2 });
   return [nn.reshape(patches, [batch, time, nn.sizeOf(patches.shape.slice(1))]), strides - 1];
 }
 
-function divide(count: number, group: number, what: string): number {
-  if (count % group) throw new ConfigError(`A convolution of tdnn cannot take ${count} ${what} in groups of ${group}.`);
-  return count / group;
+/** Frames of patches, with zeros to fill the last group of `stride`; and the number of groups. */
+function groupPatches(frames: nn.Value, patches: number, stride: number): [nn.Value, number] {
+  const groups = Math.ceil(patches / stride);
+  const missing = ((groups * stride - patches) * frames.shape[2]) / patches;
+  return [nn.pad(frames, [0, 0, 0], [0, 0, missing]), groups];
 }
