@@ -7,3 +7,4 @@ export * from './standard/index.js';
 export { graphAhc } from './graph/graph-ahc.js';
 export { findTwoModes, type TwoModes } from './two-modes.js';
 export * from './turn-taking.js';
+export { repeatedShare } from './graph/repeated-share.js';

@@ -49,6 +49,7 @@ test('every option has a description, and a default unless it names a model or a
   expect(new Set(open)).toEqual(
     new Set([
       'name',
+      'fill',
       'path',
       'threshold',
       'margin',

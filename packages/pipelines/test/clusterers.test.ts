@@ -72,9 +72,9 @@ const PLACES = [
 
 test('no preset with a slot for a clusterer is left out', () => {
   const sameAsEvents = ['events-whisper', 'events-wild', 'events-paper', 'sed', 'sed-paper'];
-  // combine and channels only hold other pipelines, and pyannote, whose last step may lose a speaker, has its own test of the slot.
+  // combine, channels and hybrid only hold other pipelines, and pyannote, whose last step may lose a speaker, has its own test of the slot.
   // A stream's slot decides only now and then, and its own tests cover that.
-  const elsewhere = ['combine', 'channels', 'pyannote', 'stream'];
+  const elsewhere = ['combine', 'channels', 'hybrid', 'pyannote', 'stream'];
   const takeOne = builtInsOf(pipelineKind).filter(({ stage }) =>
     walkStages(stage).some(({ definition }) => definition?.kind === clusteringKind),
   );

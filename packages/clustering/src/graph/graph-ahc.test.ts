@@ -51,13 +51,16 @@ test('hours of one voice stay one', async () => {
   expect(await labelsOf(graphAhc(), itemsOf(voices(who, 32), { invariant: 32 }))).toEqual(who);
 });
 
-test('hints part what they nearly always tell apart, and join nothing', async () => {
+test('hints part what they nearly always tell apart, and join only what is nearly one', async () => {
   const who = turns(100, 2);
   const heard = (apart: number) =>
     who.slice(1).flatMap((own, b) => (own === who[b] ? [] : [{ a: b + 1, b, same: 1 - apart, apart }]));
-  const labelsBy = (threshold: number, apart: number) =>
-    labelsOf(graphAhc({ threshold, hints: 10 }), itemsOf(voices(who, 64), { softLinks: heard(apart) }));
+  const labelsBy = (threshold: number, apart: number, hints = 10) =>
+    labelsOf(graphAhc({ threshold, hints }), itemsOf(voices(who, 64), { softLinks: heard(apart) }));
   expect(await labelsBy(-3, 0.5)).toEqual(turns(100, 1));
   expect(await labelsBy(-3, 1)).toEqual(who);
-  expect(await labelsBy(0.2, 0)).toEqual(who);
+  expect(await labelsBy(0.2, 0, 2)).toEqual(who);
+  let highest = -3;
+  while ((await labelsBy(highest + 0.05, 0.5, 2)).every((label) => label === 0)) highest += 0.05;
+  expect(await labelsBy(highest + 0.1, 0, 2)).toEqual(turns(100, 1));
 });

@@ -50,7 +50,7 @@ export const graphAhc = defineStage({
     turns: number(0.5).describe('And by this as far as the two take turns.'),
     certain: number(0.95).describe('From this cosine of that part, any two clusters are one voice.'),
     hints: number(2).describe(
-      'What the score loses for each share, over a half, of their time together in which a segmentation network heard two clusters as different.',
+      'What the score loses for each share, over a half, of their time together in which a segmentation network heard two clusters as different. It gains a fifth of that for each share under a half.',
     ),
   },
   ignores: (_, isGiven) => (isGiven('hints') === false ? ['hints'] : []),

@@ -8,6 +8,8 @@ import type { Sequence } from './sequence.js';
 const [MANY, OPEN] = [20, 0.35];
 /** Seconds of hints at which they count half. */
 const HINT_PRIOR = 1;
+/** A network often hears two voices as one, so that counts for this share of hearing them as two. */
+const AS_ONE = 0.2;
 
 /** When two clusters are one. The stage's options describe each. */
 export type Rule = Readonly<
@@ -65,11 +67,10 @@ export function mergeClusters(
     const open = left.length > MANY && degrees[a] * degrees[b] > 0 ? OPEN * max(0, 1 - 2 * kept) : 0;
     // The more clusters there are, the more are alike by chance.
     const far = -rule.across - rule.crowding * log(left.length);
-    // A network often hears two voices as one, and one as two some of the time, so only the rest is evidence.
-    const parted = max(0, apart[a * size + b] - heard[a * size + b] / 2) / (heard[a * size + b] + HINT_PRIOR);
+    const parted = (apart[a * size + b] - heard[a * size + b] / 2) / (heard[a * size + b] + HINT_PRIOR);
     return (
       cosine -
-      rule.hints * parted +
+      rule.hints * max(parted, AS_ONE * parted) +
       max(near, open - rule.certain, far > near ? far - rule.turns * turnTaking(presences[a], presences[b]) : near)
     );
   };

@@ -1,5 +1,6 @@
-import { findTwoModes, presenceOf, turnTaking, type TwoModes } from '@diarist/clustering';
+import { findTwoModes, presenceOf, repeatedShare, turnTaking, type TwoModes } from '@diarist/clustering';
 import {
+  ANY_COUNT,
   dot,
   groupBy,
   maskToTimeline,
@@ -100,7 +101,12 @@ function splitVoices({ frames, spoken, isSolo }: Speech, threshold: number): Int
   const { direction, bias, evidence } = findTwoModes(toUnitRows(rows))
     .map((modes) => ({ ...modes, evidence: evidenceOf(modes, rows, starts) }))
     .reduce((best, modes) => (modes.evidence > best.evidence ? modes : best));
-  if (evidence < threshold + CHANCE / Math.sqrt(spoken.length * step)) return undefined;
+  const isEnough = (seconds: Seconds) => seconds >= LEAST && evidence >= threshold + CHANCE / Math.sqrt(seconds);
+  if (!isEnough(spoken.length * step)) return undefined;
+  // A few phrases played again and again leave gaps between them too. This is slow, so it comes last.
+  const weights = Float32Array.from(times, totalDuration);
+  const repeated = repeatedShare({ vectors: toUnitRows(rows), metric: 'cosine', times, weights, count: ANY_COUNT });
+  if (!isEnough((1 - repeated) * spoken.length * step)) return undefined;
 
   // Frames differ in length, so the bias goes along the mean, and the plane through the origin.
   const mean = Float32Array.from(sumRows(rows), (sum) => sum / times.length);
