@@ -16,8 +16,8 @@ const STRETCH = 9000;
 const [SECONDS, GROWTH, MOST] = [3, 4, 128];
 /** The first round of merges asks for this much more, and the rows are then assigned again. */
 const CAUTION = 0.12;
-/** Among more than so many speakers, a row is linked to this share of the mean speaker's rows, if that thins the graph so far. */
-const [CROWD, SHARE, THINNER] = [12, 1 / 3, 0.8];
+/** In a crowd, a row is linked to this share of the mean speaker's rows, if that thins the graph so far. */
+const [SHARE, THINNER] = [1 / 3, 0.8];
 /** The seconds that a repeat counts for. */
 const REPEATED = 1e-3;
 
@@ -37,6 +37,11 @@ export const graphAhc = defineStage({
     graph: number(0.38).describe("The weight, in the score, of the logarithm of two clusters' share of links."),
     doubt: number(0.3).describe("This over each cluster's seconds is added, since a short one resembles nothing much."),
     density: z.number().positive().default(0.7).describe('Neighbours for each square root of the number of rows.'),
+    crowd: z
+      .int()
+      .min(1)
+      .default(12)
+      .describe('If it finds more speakers than this, and they are short, it starts again with fewer neighbours.'),
     switchCost: number(0.1).describe(
       'What a change of speaker costs when rows are reassigned, in seconds times cosine.',
     ),
@@ -50,7 +55,7 @@ export const graphAhc = defineStage({
     turns: number(0.5).describe('And by this as far as the two take turns.'),
     certain: number(0.95).describe('From this cosine of that part, any two clusters are one voice.'),
     hints: number(2).describe(
-      'What the score loses for each share, over a half, of their time together in which a segmentation network heard two clusters as different. It gains a fifth of that for each share under a half.',
+      'What the score loses for each share, over a half, of their time together in which a segmentation network heard two clusters as different. A short cluster gains up to a fifth of that for each share under a half.',
     ),
   },
   ignores: (_, isGiven) => (isGiven('hints') === false ? ['hints'] : []),
@@ -109,7 +114,7 @@ export const graphAhc = defineStage({
         let own = await clusterStretch(rows, settings.density, done);
         // A voice with few rows runs out of neighbours of its own, and its other links would join it to strangers.
         const fitting = (SHARE * Math.sqrt(new Set(own.links).size)) / own.clusters.length;
-        if (own.clusters.length > CROWD && fitting < THINNER * settings.density)
+        if (own.clusters.length > settings.crowd && fitting < THINNER * settings.density)
           own = await clusterStretch(rows, fitting, done);
         found.push(...own.clusters);
         links.push(own.links);

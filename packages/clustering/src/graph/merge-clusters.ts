@@ -8,8 +8,8 @@ import type { Sequence } from './sequence.js';
 const [MANY, OPEN] = [20, 0.35];
 /** Seconds of hints at which they count half. */
 const HINT_PRIOR = 1;
-/** A network often hears two voices as one, so that counts for this share of hearing them as two. */
-const AS_ONE = 0.2;
+/** A network often hears two voices as one, so that counts for this share of hearing them as two, and half of it for a cluster of so many seconds. */
+const [AS_ONE, BRIEF] = [0.2, 20];
 
 /** When two clusters are one. The stage's options describe each. */
 export type Rule = Readonly<
@@ -33,7 +33,7 @@ export function mergeClusters(
   { space, links, softLinks = [], spans, count }: Grounds,
   rule: Rule,
 ): Group[] {
-  const { floor, log, max, sqrt } = Math;
+  const { floor, log, max, min, sqrt } = Math;
   const groups = [...given];
   const size = groups.length;
   const seconds = groups.map((group) => weightOf(space, group));
@@ -70,7 +70,7 @@ export function mergeClusters(
     const parted = (apart[a * size + b] - heard[a * size + b] / 2) / (heard[a * size + b] + HINT_PRIOR);
     return (
       cosine -
-      rule.hints * max(parted, AS_ONE * parted) +
+      rule.hints * max(parted, (AS_ONE * parted) / (1 + min(seconds[a], seconds[b]) / BRIEF)) +
       max(near, open - rule.certain, far > near ? far - rule.turns * turnTaking(presences[a], presences[b]) : near)
     );
   };

@@ -1,4 +1,17 @@
-import { crop, gaps, InputError, takeRows, toTimeline, totalDuration, toUnitRows } from '@diarist/core';
+import {
+  sumRows,
+  moments,
+  multiply,
+  rowRange,
+  whiteningMatrix,
+  crop,
+  gaps,
+  InputError,
+  takeRows,
+  toTimeline,
+  totalDuration,
+  toUnitRows,
+} from '@diarist/core';
 import type {
   Audio,
   Context,
@@ -39,6 +52,8 @@ export interface TurnWindows {
 
 /** What overlapped speech counts for. */
 const OVERLAPPED = 0.05;
+/** Added to each direction's scatter within the turns: a share of the mean direction's power, and an amount that few windows cannot outweigh. */
+const [RIDGE, PRIOR] = [0.5, 5];
 
 /** Describes the voice in each turn, as far as it can without the times that the turn shares. */
 export async function describeTurns({ audio, turns, representation }: Review, context: Context): Promise<TurnWindows> {
@@ -71,7 +86,7 @@ export async function describeTurns({ audio, turns, representation }: Review, co
   const places = new Int32Array(all.length);
   order.forEach((i, place) => (places[i] = place));
   return {
-    vectors: toUnitRows(takeRows(embedded.vectors, places)),
+    vectors: whitenWithin(toUnitRows(takeRows(embedded.vectors, places)), firsts),
     firsts,
     middles: all.map(({ times }) => (times[0].start + times[times.length - 1].end) / 2),
     seconds: Float32Array.from(all, ({ seconds }) => seconds),
@@ -79,4 +94,21 @@ export async function describeTurns({ audio, turns, representation }: Review, co
       others[t].filter((u) => 2 * totalDuration(crop([turn], [turns[u]])) > totalDuration([turn])),
     ),
   };
+}
+
+/**
+ * Unit rows, whitened by how they vary within a turn. That shrinks pitch and effort, by which similar voices differ less from
+ * each other than from themselves. It takes no labels, as those may be wrong.
+ */
+function whitenWithin(vectors: Tensor, firsts: readonly number[]): Tensor {
+  const [rows, width] = vectors.shape;
+  const centred = { ...vectors, data: vectors.data.slice() };
+  firsts.slice(1).forEach((end, t) => {
+    const own = rowRange(centred, firsts[t], end);
+    const sums = sumRows(own);
+    own.data.forEach((x, at) => (own.data[at] = x - sums[at % width] / own.shape[0]));
+  });
+  const { scatter } = moments(centred);
+  for (let d = 0; d < width; d++) scatter[d * width + d] += (RIDGE * rows) / width + PRIOR;
+  return toUnitRows(multiply(vectors, whiteningMatrix(scatter, width)));
 }

@@ -48,7 +48,8 @@ export const streamDiarizer = defineStage({
     cluster: slot(
       clusteringKind,
       'Clusters the remembered speech now and then.',
-      graphAhc({ threshold: -0.05, early: 0.55, graph: 0.5, doubt: 0.05, smallest: 1 }),
+      // It remembers little of each voice, so any long meeting would pass for a crowd of short speakers.
+      graphAhc({ threshold: -0.05, early: 0.55, graph: 0.5, doubt: 0.05, smallest: 1, crowd: 1000 }),
     ),
   },
   gives: () => ['speakers'],

@@ -1,5 +1,5 @@
 import { centroid, likeness } from '@diarist/clustering';
-import type { Audio, Context, LabelledSegment, Seconds, Timeline } from '@diarist/core';
+import { extent, type Audio, type Context, type LabelledSegment, type Seconds, type Timeline } from '@diarist/core';
 import { embedExcerpts, type Embedder, type EmbeddedExcerpt } from './embed-excerpts.js';
 import { speakerSamples, type Grouped } from './group-voices.js';
 
@@ -8,6 +8,8 @@ const SHORTEST: Seconds = 0.6;
 const PIECE: Seconds = 2.5;
 /** Another speaker must be this much more alike, since the cluster is evidence too. */
 const LOYALTY = 0.1;
+/** Only who speaks this near a cluster can be mixed into it. Among all the speakers of a day, someone is nearer by chance. */
+const REACH: Seconds = 600;
 
 /**
  * The clusters' turns, labelled by speaker. A cluster with an excerpt that is nearer another speaker than its own holds
@@ -23,9 +25,16 @@ export async function purify(
   const { voices, labels, calibration } = grouped;
   const samples = speakerSamples(grouped);
   const speakers = samples.map((own) => centroid(own, calibration));
-  const nearest = (sample: EmbeddedExcerpt, own: number, isPart: boolean) => {
+  const spans = clusters.map(extent);
+  const rivals = spans.map(
+    ({ start, end }) => new Set(labels.filter((_, i) => spans[i].start < end + REACH && start < spans[i].end + REACH)),
+  );
+  const nearest = (sample: EmbeddedExcerpt, cluster: number, isPart: boolean) => {
+    const own = labels[cluster];
     const print = centroid([sample], calibration);
-    const scores = speakers.map((speaker, i) => likeness(print, speaker) + (i === own ? LOYALTY : 0));
+    const scores = speakers.map((speaker, i) =>
+      rivals[cluster].has(i) ? likeness(print, speaker) + (i === own ? LOYALTY : 0) : -Infinity,
+    );
     if (isPart) {
       // An excerpt is no evidence for itself.
       const others = samples[own].filter((other) => other !== sample);
@@ -35,7 +44,7 @@ export async function purify(
   };
 
   const turns = clusters.flatMap((times, i) => {
-    const isMixed = voices[i].some((sample) => nearest(sample, labels[i], true) !== labels[i]);
+    const isMixed = voices[i].some((sample) => nearest(sample, i, true) !== labels[i]);
     return times.flatMap(({ start, end }) => {
       const doubtful = isMixed && end - start >= SHORTEST;
       const count = doubtful ? Math.max(1, Math.round((end - start) / PIECE)) : 1;
@@ -43,6 +52,7 @@ export async function purify(
       return Array.from({ length: count }, (_, k) => ({
         start: edge(k),
         end: edge(k + 1),
+        cluster: i,
         speaker: labels[i],
         doubtful,
       }));
@@ -50,6 +60,6 @@ export async function purify(
   });
   const doubtful = turns.filter((turn) => turn.doubtful);
   const heard = await embedExcerpts(audio, doubtful.map((turn) => ({ times: [turn] })), embedder, context); // prettier-ignore
-  heard.forEach((sample, i) => (doubtful[i].speaker = nearest(sample, doubtful[i].speaker, false)));
+  heard.forEach((sample, i) => (doubtful[i].speaker = nearest(sample, doubtful[i].cluster, false)));
   return turns.map(({ start, end, speaker }) => ({ start, end, label: String(speaker) }));
 }
