@@ -129,11 +129,23 @@ function tenHours() {
   const code = `let count = 0; const onTiming = (stage) => { if (stage === 'speaker-embedding') count++; };
     await diarize(args[0], { pipeline: 'cascade', embedding: args[1], onTiming }); console.log(count);`;
   const program = bench.library({ pipelines: 'diarize' }, code);
-  const [one, ten] = (['1 h', '10 h'] as const).map((size) =>
-    bench.measure([...program, join(audioOf(size), 'part0.wav'), resolve(flags.shared, 'models/campplus.onnx')]),
+  const whole = join(audioOf('10 h'), 'part0.wav');
+  const parts = Array.from({ length: 10 }, (_, i) =>
+    bench.made(`voices-hour${i}.wav`, '-ss', `${3600 * i}`, '-t', '3600', '-i', whole),
   );
-  const both = [ten, one].map(({ time, output }) => `${seconds(time)} for ${output.trim()} embeddings`).join(' and ');
-  bench.printRow(['`cascade` on ten hours, over its hour', `${(ten.time / one.time).toFixed(1)} (${both})`]);
+  const [ten, ...hours] = [whole, ...parts].map((path) =>
+    bench.measure([...program, path, resolve(flags.shared, 'models/campplus.onnx')]),
+  );
+  const mean = hours.reduce((sum, { time }) => sum + time, 0) / hours.length;
+  bench.printRow([
+    '`cascade` on ten hours, over the first',
+    `${(ten.time / hours[0].time).toFixed(1)} (${seconds(ten.time)})`,
+  ]);
+  bench.printRow(['The same over the mean of the ten, each alone', (ten.time / mean).toFixed(1)]);
+  bench.printRow([
+    'Embeddings: the whole, and each hour',
+    [ten, ...hours].map(({ output }) => output.trim()).join(' '),
+  ]);
 }
 
 const ROWS = { start, decoding, m4a: shortFiles, training, 'gmm-bic': baseline, workers, cascade: tenHours };
