@@ -56,3 +56,18 @@ test('a turn is not given to the speaker whom it overlaps', async () => {
   const given = truth.toSpliced(1, 0, { start: 0.5, end: 2.5, label: 'b' });
   expect(await recluster(given)).toEqual(given);
 });
+
+test('two similar voices keep their turns, though their pitch varies more than they differ', async () => {
+  const given = truth.map((turn, i) => ({ ...turn, label: 'ab'[i % 2] }));
+  const similar = ({ times }: Segmented) => {
+    const [vectors, random] = [zeros(times.length, WIDTH), seededRandom(2)];
+    times.forEach(([{ start }], i) => {
+      const turn = Math.floor(start / 3);
+      // One is mostly high and the other low, but in every fifth turn they swap.
+      const side = turn % 2 ? 1 : -1;
+      row(vectors, i).set([1, 0.3 * side, (turn % 5 ? 0.55 : -0.55) * side + 2 * (random() - 0.5)]);
+    });
+    return { vectors, metric: 'cosine' as const, weights: Float32Array.from(times, totalDuration) };
+  };
+  expect((await reclusterTurns({ ...review(given), representation: similar }, createContext())).flat()).toEqual(given);
+});
