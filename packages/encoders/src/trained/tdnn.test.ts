@@ -45,7 +45,7 @@ test('its convolutions are the sums over 3 frames and a patch of bands', async (
 
   const { y } = await nn.compileWasm({ outputs: { y: value }, weights }).run({ x });
   expect([y.shape, step]).toEqual([[1, TIME - 4, 8], 0.04]);
-  right.forEach((level, i) => expect(y.data[i]).toBeCloseTo(level, 4));
+  for (const [i, level] of right.entries()) expect(y.data[i]).toBeCloseTo(level, 4);
   expect(Math.max(...right)).toBeGreaterThan(0.1);
 });
 

@@ -9,7 +9,7 @@ const turns = (t: number) => Number(t % 190 < 70);
 function split(
   seconds: number,
   modeOf: (t: number) => number,
-  given = (_pitch: number, _t: number) => 0,
+  given: (pitch: number, t: number) => number = () => 0,
   [min, max] = [1, Infinity],
 ) {
   const random = seededRandom(seconds);

@@ -1,4 +1,4 @@
-import { audioFromSamples, createContext, type Audio } from '@diarist/core';
+import { audioFromSamples, createContext } from '@diarist/core';
 import { expect, test } from '@jest/globals';
 import { purify } from './purify.js';
 
@@ -14,7 +14,7 @@ async function speakersWith(later: number) {
   );
   const grouped = { voices, labels: Int32Array.of(0, 1), calibration: { same: 0.9, different: 0 } };
   const audio = audioFromSamples(new Float32Array((later + 2) * RATE), RATE);
-  const turns = await purify(audio, clusters, grouped, ({ origin }: Audio) => voiceAt(origin?.start), createContext());
+  const turns = await purify(audio, clusters, grouped, ({ origin }) => voiceAt(origin?.start), createContext());
   return turns.map(({ label }) => label).join('');
 }
 
