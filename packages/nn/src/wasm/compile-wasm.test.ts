@@ -171,7 +171,7 @@ function flatten(tensors: nn.Tensors) {
 test('a rearrangement takes no more calls for more frames', () => {
   const callsFor = (frames: number) => {
     const y = nn.permute(nn.input('x', [frames, 2, 5, 4]), [0, 2, 1, 3]);
-    return nn.compileWasm({ outputs: { y }, weights: {} }).program.steps.length;
+    return nn.compileWasm({ outputs: { y }, weights: new Map() }).program.steps.length;
   };
   expect([callsFor(20), callsFor(500)]).toEqual([10, 10]);
 });
