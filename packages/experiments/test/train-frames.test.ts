@@ -46,8 +46,8 @@ test('its weights do not depend on the threads', async () => {
 
 test('a speech network learns where the speech is', async () => {
   const network = { use: 'speech-network', encoder };
-  await train({ ...common, network, talk, window: 4, batch: 8, examples: 640, output: at('speech') }, { threads: 2 });
-  expect(await errorWith(`speech.model.path=${at('speech')}`)).toBeLessThan(0.25);
+  await train({ ...common, network, talk, window: 4, batch: 8, examples: 2560, output: at('speech') }, { threads: 2 });
+  expect(await errorWith(`speech.model.path=${at('speech')}`)).toBeLessThan(0.1);
   const own = await loadPipeline('binary-key', ['speech=x-vector-speech', `speech.model.path=${at('speech')}`]);
   expect(own.spec?.speech).not.toEqual(xVectorSpeech().spec);
   expect((await own({ audio: await openAudio(samplePath) }, createContext())).segments.length).toBeGreaterThan(5);

@@ -51,16 +51,33 @@ test('hours of one voice stay one', async () => {
   expect(await labelsOf(graphAhc(), itemsOf(voices(who, 32), { invariant: 32 }))).toEqual(who);
 });
 
-test('hints part what they nearly always tell apart, and join only what is nearly one', async () => {
-  const who = turns(100, 2);
-  const heard = (apart: number) =>
-    who.slice(1).flatMap((own, b) => (own === who[b] ? [] : [{ a: b + 1, b, same: 1 - apart, apart }]));
-  const labelsBy = (threshold: number, apart: number, hints = 10) =>
-    labelsOf(graphAhc({ threshold, hints }), itemsOf(voices(who, 64), { softLinks: heard(apart) }));
-  expect(await labelsBy(-3, 0.5)).toEqual(turns(100, 1));
-  expect(await labelsBy(-3, 1)).toEqual(who);
-  expect(await labelsBy(0.2, 0, 2)).toEqual(who);
-  let highest = -3;
-  while ((await labelsBy(highest + 0.05, 0.5, 2)).every((label) => label === 0)) highest += 0.05;
-  expect(await labelsBy(highest + 0.1, 0, 2)).toEqual(turns(100, 1));
+/** The labels of two voices who take turns, when a network hears that share of their changes. */
+function hinted(rows: number, apart: number, options: { threshold: number; hints?: number }) {
+  const who = turns(rows, 2);
+  const softLinks = who.slice(1).flatMap((own, b) => (own === who[b] ? [] : [{ a: b + 1, b, same: 1 - apart, apart }]));
+  return labelsOf(graphAhc(options), itemsOf(voices(who, 64), { softLinks }));
+}
+
+test('hints part what they nearly always tell apart, and do not join unlike voices', async () => {
+  expect(await hinted(100, 0.5, { threshold: -3, hints: 10 })).toEqual(turns(100, 1));
+  expect(await hinted(100, 1, { threshold: -3, hints: 10 })).toEqual(turns(100, 2));
+  expect(await hinted(100, 0, { threshold: 0.2 })).toEqual(turns(100, 2));
+});
+
+test('hints join what is nearly one voice, and more readily if it is short', async () => {
+  const partedFrom = async (rows: number, apart: number) => {
+    let [low, high] = [-6, 0.2];
+    while (high - low > 1e-3) {
+      const threshold = (low + high) / 2;
+      if ((await hinted(rows, apart, { threshold })).includes(1)) high = threshold;
+      else low = threshold;
+    }
+    return high;
+  };
+  const gainOf = async (rows: number) => (await partedFrom(rows, 0)) - (await partedFrom(rows, 0.5));
+  const [short, long] = [await gainOf(40), await gainOf(300)];
+  expect(short).toBeGreaterThan(0.05);
+  expect(short).toBeLessThan(0.2);
+  expect(long).toBeGreaterThan(0);
+  expect(long).toBeLessThan(short / 2);
 });
