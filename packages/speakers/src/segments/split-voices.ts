@@ -96,16 +96,17 @@ function splitVoices({ frames, spoken, isSolo }: Speech, threshold: number): Int
   const rows = embeddingsOf(meanFrames(frames, times), frames);
   const [, width] = rows.shape;
   const length = medianLength(rows, width);
+  toUnitRows(rows);
 
   const starts = times.map(([{ start }]) => start);
-  const { direction, bias, evidence } = findTwoModes(toUnitRows(rows))
+  const { direction, bias, evidence } = findTwoModes(rows)
     .map((modes) => ({ ...modes, evidence: evidenceOf(modes, rows, starts) }))
     .reduce((best, modes) => (modes.evidence > best.evidence ? modes : best));
   const isEnough = (seconds: Seconds) => seconds >= LEAST && evidence >= threshold + CHANCE / Math.sqrt(seconds);
   if (!isEnough(spoken.length * step)) return undefined;
   // A few phrases played again and again leave gaps between them too. This is slow, so it comes last.
   const weights = Float32Array.from(times, totalDuration);
-  const repeated = repeatedShare({ vectors: toUnitRows(rows), metric: 'cosine', times, weights, count: ANY_COUNT });
+  const repeated = repeatedShare({ vectors: rows, metric: 'cosine', times, weights, count: ANY_COUNT });
   if (!isEnough((1 - repeated) * spoken.length * step)) return undefined;
 
   // Frames differ in length, so the bias goes along the mean, and the plane through the origin.
