@@ -61,7 +61,7 @@ function hinted(rows: number, apart: number, options: { threshold: number; hints
 test('hints part what they nearly always tell apart, and do not join unlike voices', async () => {
   expect(await hinted(100, 0.5, { threshold: -3, hints: 10 })).toEqual(turns(100, 1));
   expect(await hinted(100, 1, { threshold: -3, hints: 10 })).toEqual(turns(100, 2));
-  expect(await hinted(100, 0, { threshold: 0.2 })).toEqual(turns(100, 2));
+  expect(await hinted(100, 0, { threshold: 0.2, hints: 10 })).toEqual(turns(100, 2));
 });
 
 test('hints join what is nearly one voice, and more readily if it is short', async () => {
