@@ -1,13 +1,16 @@
 import { availableParallelism } from 'node:os';
 
+// Node reads these certificates each time it starts, which doubles the time of a short command. Only downloads need them.
+if (!process.env.DIARIST_DOWNLOADS) delete process.env.NODE_EXTRA_CA_CERTS;
+
 /** @type {import('jest').Config} */
 export default {
   roots: ['<rootDir>/packages'],
   testMatch: ['**/*.test.ts'],
   testEnvironment: '<rootDir>/scripts/jest-environment.js',
   setupFiles: ['<rootDir>/scripts/jest-setup.js'],
-  // By default jest leaves a core free, which on a small machine is half of them.
-  maxWorkers: Math.min(8, availableParallelism()),
+  // One more than the cores, since some tests wait for a browser or a server.
+  maxWorkers: Math.min(8, availableParallelism() + 1),
   testTimeout: 120_000,
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
