@@ -11,6 +11,8 @@ export default {
   setupFiles: ['<rootDir>/scripts/jest-setup.js'],
   // One more than the cores, since some tests wait for a browser or a server.
   maxWorkers: Math.min(8, availableParallelism() + 1),
+  // A worker keeps every file's modules, and a large one is slow to collect garbage and to start programs.
+  workerIdleMemoryLimit: '300MB',
   testTimeout: 120_000,
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },

@@ -12,6 +12,18 @@ import { ALL, finder, SUBJECTS } from './subjects.js';
 const { max, min, round } = Math;
 const { folder, save } = scratchFolder();
 
+const saved: { samples: Float32Array; rate: number; path: string }[] = [];
+
+/** A stereo file whose first channel is silent. Pipelines that are tested on the same audio share it. */
+async function onSecondChannel(samples: Float32Array, rate: number) {
+  const known = saved.find((file) => file.samples === samples && file.rate === rate);
+  if (known) return known.path;
+  const sound = await readSamples(resampleAudio(audioFromSamples(samples, RATE), rate));
+  const path = save(`stereo-${saved.length}.wav`, wav([new Float32Array(sound.length), sound], { rate }));
+  saved.push({ samples, rate, path });
+  return path;
+}
+
 test('no pipeline is left out', () => {
   const needMore = ['events-paper', 'sed-paper', 'windowed', 'with-embeddings', 'saved-embeddings'];
   // It has to err where pyannote.audio does, and pyannote.test.ts holds it to that.
@@ -47,8 +59,7 @@ describe.each(SUBJECTS)('$use', (subject) => {
   });
 
   test.each([8000, 44100, 96000])('so it is at %i Hz, on one channel of two', async (rate) => {
-    const sound = await readSamples(resampleAudio(audioFromSamples(samples, RATE), rate));
-    const path = save('stereo.wav', wav([new Float32Array(sound.length), sound], { rate }));
+    const path = await onSecondChannel(samples, rate);
     expect(errorOf(await diarize(path, { pipeline, ...told }))).toBeLessThan(bound);
     expect((await diarize(path, { pipeline, channel: 1 })).segments).toEqual([]);
   });
