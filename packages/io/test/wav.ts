@@ -28,14 +28,13 @@ export function wav(channels: readonly Float32Array[], style: WavStyle = {}): Bu
   const { rate = 16000, bits = 16, floating, extensible, rf64, extra = Buffer.alloc(0) } = style;
   const [size, count, scale] = [bits / 8, channels.length, 2 ** (bits - 1)];
   const data = Buffer.alloc(channels[0].length * count * size);
-  channels.forEach((samples, channel) => {
-    for (let n = 0, at = channel * size; at < data.length; n++, at += count * size) {
-      const whole = max(-scale, min(scale - 1, round(samples[n] * scale)));
-      if (floating) data[bits === 32 ? 'writeFloatLE' : 'writeDoubleLE'](samples[n], at);
-      else if (bits === 8) data[at] = whole + 128;
-      else for (let byte = 0; byte < size; byte++) data[at + byte] = whole >> (8 * byte);
-    }
-  });
+  for (let n = 0; n * size < data.length; n++) {
+    const sample = channels[n % count][(n / count) | 0];
+    const whole = max(-scale, min(scale - 1, round(sample * scale)));
+    if (floating) data[bits === 32 ? 'writeFloatLE' : 'writeDoubleLE'](sample, n * size);
+    else if (bits === 8) data[n] = whole + 128;
+    else data.writeIntLE(whole, n * size, size);
+  }
   const tag = floating ? 3 : 1;
   const plain = fields(
     [2, extensible ? 0xfffe : tag],
